@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -62,11 +62,13 @@ class Report:
 
 
 @contextmanager
-def stack(model: Path | str, settings: Mapping[str, str] = {}) -> Iterator[tuple[str, str, Client]]:
-    """A sidecar's URL, the URI of a Memgraph that asks it, and a client."""
+def stack(
+    model: Path | str, settings: Mapping[str, str] = {}, flags: Sequence[str] = ()
+) -> Iterator[tuple[str, str, Client]]:
+    """A sidecar's URL, the URI of a Memgraph that asks it and has these `flags`, and a client."""
     with (
         throwaway.sidecar(str(model), settings) as url,
-        throwaway.memgraph({"HYGM_SIDECAR_URL": url, **settings}) as uri,
+        throwaway.memgraph({"HYGM_SIDECAR_URL": url, **settings}, flags) as uri,
         Client.connect(uri) as client,
     ):
         Database(client).set_up()

@@ -18,10 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import workloads
-from contenders import listening_at, memory, scrape
+from contenders import listening_at, memory, scrape, stack
 
-from hygm_client import Client, modules, throwaway
-from hygm_client.database import Database
+from hygm_client import Client, modules
 from hygm_client.models import ensure_stand_in
 from hygm_procedures.settings import Settings
 
@@ -33,18 +32,11 @@ MOST = 1.03
 @contextmanager
 def servers() -> Iterator[tuple[str, Client]]:
     """A sidecar's URL, and a client of a Memgraph that has `heap.py` too."""
-    model = str(ensure_stand_in(Settings.from_env()))
-    with (
-        TemporaryDirectory(prefix="hygm-") as folder,
-        throwaway.sidecar(model, {"HYGM_RESULT_CACHE_MB": "0.25"}) as url,
-    ):
+    with TemporaryDirectory(prefix="hygm-") as folder:
         modules.install(Path(folder))
         shutil.copy(Path(__file__).with_name("heap.py"), folder)
-        with (
-            throwaway.memgraph({"HYGM_SIDECAR_URL": url}, [f"--query-modules-directory={folder}"]) as uri,
-            Client.connect(uri) as client,
-        ):
-            Database(client).set_up()
+        settings, flags = {"HYGM_RESULT_CACHE_MB": "0.25"}, [f"--query-modules-directory={folder}"]
+        with stack(ensure_stand_in(Settings.from_env()), settings, flags) as (url, _, client):
             yield url, client
 
 

@@ -48,10 +48,13 @@ def _storage(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
 
 def _mode(client: Client) -> tuple[str, str]:
     """From 3.11 on, the bare query gives only what the server started with, and each database has its own."""
-    info = {row["storage info"]: row["value"] for row in client.query("SHOW STORAGE INFO")}
-    if "storage_mode" in info:
+
+    def shown(scope: str) -> dict[str, str]:
+        return {row["storage info"]: row["value"] for row in client.query(f"SHOW STORAGE INFO{scope}")}
+
+    if "storage_mode" in (info := shown("")):
         return info["storage_mode"], info["global_isolation_level"]
-    info = {row["storage info"]: row["value"] for row in client.query("SHOW STORAGE INFO ON CURRENT DATABASE")}
+    info = shown(" ON CURRENT DATABASE")
     return info["storage_mode"], info["storage_isolation_level"]
 
 

@@ -13,10 +13,10 @@ STYLES = ("conversations.gss", "corpus.gss")
 
 def collection() -> dict[str, Any]:
     """In tour.cypher, each query follows two comments: its name and its description."""
-    queries = []
+    queries, styles = [], [{"code": read_text(_HERE / name)} for name in STYLES]
     for order, entry in enumerate(read_text(_HERE / "tour.cypher").strip().split("\n\n")):
         name, description, query = (each.removeprefix("// ") for each in entry.split("\n", 2))
-        style = {"code": read_text(_HERE / STYLES["corpus" in query])}
+        style = styles["corpus" in query]
         own_id = str(uuid5(NAMESPACE_URL, f"hygm:{name}"))
         queries.append(
             {"id": own_id, "order": order, "name": name, "description": description, "query": query, "style": style}
