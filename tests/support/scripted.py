@@ -90,6 +90,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.texts += request.texts
         if any("POISON" in text for text in request.texts):
             return self.send_error(500)
+        if any("FATAL" in text for text in request.texts):
+            self.server.reply = 0, ""
         found = [find(request.ontology, text) for text in request.texts]
         return self._answer(lambda: ExtractResponse(model="scripted", extractions=found))
 
@@ -117,7 +119,7 @@ class ScriptedSidecar(ThreadingHTTPServer):
     """Clear `may_answer` to make it hang, except on the routes in `never_held`.
 
     Set `reply` to a status and a body; status 0 hangs up. `promised` is a length that the body does not have.
-    A text with POISON in it fails its request.
+    A text with POISON in it fails its request, and one with FATAL makes it hang up from then on.
     """
 
     request_queue_size = 64

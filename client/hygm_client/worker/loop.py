@@ -40,7 +40,8 @@ class Worker:
         self._settings = settings
         self._queue = Queue(client, settings)
         proposer = LlmRecommendationStrategy(settings) if settings.llm_url else LibraryStrategy()
-        self._tasks = Tasks(client, self._queue, Sidecar(settings), proposer)
+        self._sidecar = Sidecar(settings)
+        self._tasks = Tasks(client, self._queue, self._sidecar, proposer)
 
     def run(self, *, until_empty: bool = False) -> None:
         """It outlasts a restart of the server. A KeyboardInterrupt ends it, and puts its jobs back."""
@@ -64,7 +65,7 @@ class Worker:
         with self._holding(jobs):
             try:
                 # A batch that fails is taken again a job at a time, to find the one at fault.
-                if len(jobs) == 1 or not self._attempt(jobs):
+                if len(jobs) == 1 or any(map(_suspect, jobs)) or not self._attempt(jobs):
                     all(self._attempt([job]) for job in jobs)
             except _OUTAGES as error:
                 self._queue.release(jobs, str(error))
@@ -76,7 +77,7 @@ class Worker:
         try:
             if max(job["attempts"] for job in jobs) > self._settings.max_attempts:
                 raise errors.WorkerLostError("the workers that took this job all stopped; see their logs")
-            self._tasks.do(jobs)
+            self._do(jobs)
         except (errors.ServerUnavailableError, *_OUTAGES):
             raise
         except (LeaseLostError, errors.StaleOutputError):
@@ -89,6 +90,17 @@ class Worker:
                 self._queue.fail(jobs[0], message, for_good=isinstance(error, _HOPELESS))
             return False
         return True
+
+    def _do(self, jobs: Sequence[Job]) -> None:
+        """A sidecar that was up just before is no outage, or a text that crashes it would do so for ever."""
+        if not _suspect(jobs[0]):
+            self._tasks.do(jobs)
+            return
+        self._sidecar.info()
+        try:
+            self._tasks.do(jobs)
+        except errors.SidecarUnavailableError as error:
+            raise errors.SidecarFailedError("the sidecar went down while it read this job; see its log") from error
 
     @contextmanager
     def _holding(self, jobs: Sequence[Job]) -> Iterator[None]:
@@ -107,3 +119,9 @@ class Worker:
             done.set()
             with suppress(*_SERVER_TROUBLE):
                 self._queue.release(jobs)
+
+
+def _suspect(job: Job) -> bool:
+    """Whether the sidecar was lost, or failed, when this job was last tried."""
+    codes = (errors.SidecarUnavailableError.code, errors.SidecarFailedError.code)
+    return (job["error"] or "").startswith(tuple(f"[{code}]" for code in codes))

@@ -127,13 +127,29 @@ def test_a_failing_job_backs_off_dies_with_its_error_and_lets_the_others_go_on(c
     assert (texts(client)[2], client.jobs()) == ("cured", [])
 
 
-def test_an_outage_costs_no_attempt(client, sidecar):
+@pytest.mark.parametrize("status", [503, 0], ids=["loading", "a proxy hangs up"])
+def test_an_outage_costs_no_attempt(client, sidecar, status):
     client.enqueue("ada", "s", turn("hello"))
-    sidecar.reply = 503, ""
-    with pytest.raises(errors.SidecarUnavailableError):
-        worker(client, sidecar).step()
+    sidecar.reply = status, ""
+    for _ in range(3):
+        with pytest.raises(errors.SidecarUnavailableError):
+            worker(client, sidecar).step()
     (job,) = client.jobs()
     assert (job.state, job.attempts, job.error.startswith("[sidecar_unavailable]")) == ("queued", 0, True)
+
+
+def test_a_job_that_keeps_crashing_the_sidecar_dies_and_the_others_go_on(client, sidecar):
+    for text in ("before", "FATAL", "after"):
+        client.enqueue("ada", "s", turn(text))
+    working = worker(client, sidecar, max_attempts=2)
+    for _ in range(4):
+        sidecar.reply = None
+        client.query("MATCH (j:HygmJob {state: 'queued'}) REMOVE j.due")
+        with suppress(errors.SidecarUnavailableError):
+            working.step()
+    (dead,) = client.jobs()
+    assert (dead.state, dead.attempts, "went down" in dead.error) == ("dead", 2, True)
+    assert texts(client) == ["before", "after"]
 
 
 def test_an_expired_lease_passes_to_another_worker_and_the_first_commits_nothing(client, sidecar, reading):
