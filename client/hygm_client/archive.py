@@ -13,6 +13,7 @@ from hygm_client.client import Client
 from hygm_procedures.errors import InvalidArgumentError, InvalidFileError
 from hygm_procedures.extraction.archive import PAGE_TURNS
 from hygm_procedures.extraction.values import Id
+from hygm_procedures.store.jobs import NOT_DONE
 from hygm_procedures.store.schema import check_format
 
 
@@ -30,7 +31,7 @@ def export_user(client: Client, user: Id, *, facts: bool = True) -> dict[str, An
 
     def read(transaction: Transaction) -> dict[str, Any]:
         bound, sessions = client.using(transaction), []
-        header = bound.run(replace(one(_Page, "hygm_worker.export_header", "read", user), with_jobs=True)).page
+        header = bound.run(replace(one(_Page, "hygm_worker.export_header", "read", user), job_states=NOT_DONE)).page
         if not header["versions"] and not header["jobs"]:
             raise InvalidArgumentError(f"hygm holds nothing on {user!r}; check the id, and whether it is an integer")
         after: str | None = ""
@@ -62,7 +63,7 @@ def import_user(client: Client, document: object, user: Id | None = None) -> int
     def write(transaction: Transaction) -> int:
         bound = client.using(transaction)
         access: Access = "create" if document.get("versions") else "write"
-        bound.run(replace(one(_Restored, "hygm_worker.import_header", access, owner, page=header), with_jobs=True))
+        bound.run(replace(one(_Restored, "hygm_worker.import_header", access, owner, page=header), job_states=NOT_DONE))
         calls = (
             one(_Restored, "hygm_worker.import_sessions", "write", owner, page=each)
             for each in pages(document["sessions"])

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from hygm_procedures.errors import InvalidArgumentError
 from hygm_procedures.extraction.values import Id, parse_id, storable
 from hygm_procedures.ontology.labels import USER
+from hygm_procedures.store.jobs import State
 from hygm_procedures.store.schema import JOB, OURS
 
 T = TypeVar("T")
@@ -23,10 +24,9 @@ class Call(Generic[T]):
     """A `read` does not write to the user's memory, and a `create` may be its first write.
 
     `arguments` are those that follow the user.
-    `deleting` names a further field, which lists edges and nodes that the query must delete. `with_jobs`
-    passes the job nodes last, which spares the procedure a scan. `with_nodes` turns the vertex ids in the argument
-    `nodes` into nodes. `owner` is the label and the property by which
-    `user` is found, which for a corpus is its name.
+    `deleting` names a further field, which lists edges and nodes that the query must delete. The job nodes in
+    `job_states` are passed last, which spares the procedure a scan. `with_nodes` turns the vertex ids in the argument
+    `nodes` into nodes. `owner` is the label and the property by which `user` is found, which for a corpus is its name.
     """
 
     procedure: str
@@ -36,7 +36,7 @@ class Call(Generic[T]):
     fields: Sequence[str]
     parse: Callable[[list[dict[str, Any]]], T]
     deleting: str | None = None
-    with_jobs: bool = False
+    job_states: Sequence[State] = ()
     with_nodes: bool = False
     owner: tuple[str, str] = (USER, "user_id")
 
@@ -45,21 +45,19 @@ class Call(Generic[T]):
         fields = ", ".join(self.fields)
         arguments = [f"${name}" for name in self.arguments]
         if self.user is None:
-            find = (
-                f"OPTIONAL MATCH (j:{JOB}) WHERE j.state IS NOT NULL WITH j ORDER BY id(j) WITH collect(j) AS found "
-                if self.with_jobs
-                else ""
-            )
-            arguments += ["found"] * self.with_jobs
+            find = ""
+            if self.job_states:
+                jobs = f"UNWIND $job_states AS state OPTIONAL MATCH (j:{JOB} {{state: state}})"
+                find = f"{jobs} WITH j ORDER BY id(j) WITH collect(j) AS found "
+                arguments.append("found")
             return f"{find}CALL {self.procedure}({', '.join(arguments)}) YIELD {fields} RETURN {fields}"
         pattern = f"(u:{quoted(prefix + self.owner[0])} {{{self.owner[1]}: $user}})"
         find = f"MERGE {pattern} ON CREATE SET u:{OURS}" if self.access == "create" else f"OPTIONAL MATCH {pattern}"
         find, carried = f"{find} WITH u LIMIT 1", "u"
-        if self.with_jobs:
-            find, carried = (
-                f"{find} OPTIONAL MATCH (j:{JOB} {{user_id: $user}}) WITH u, collect(j) AS found",
-                "u, found",
-            )
+        if self.job_states:
+            # A WHERE could make Memgraph start from the index of states, which has every user's jobs.
+            found = "collect(CASE WHEN j.state IN $job_states THEN j END) AS found"
+            find, carried = f"{find} OPTIONAL MATCH (j:{JOB} {{user_id: $user}}) WITH u, {found}", "u, found"
             arguments.append("found")
         if self.with_nodes:
             nodes = "UNWIND $nodes AS i MATCH (n) WHERE id(n) = i RETURN collect(n) AS found"
@@ -76,7 +74,8 @@ class Call(Generic[T]):
 
     def parameters(self) -> dict[str, Any]:
         user = None if self.user is None else checked_id(self.user, "user" if self.owner[0] == USER else "corpus")
-        return {"user": user} | {name: _sendable(value) for name, value in self.arguments.items()}
+        given = {"job_states": self.job_states, **self.arguments}
+        return {"user": user} | {name: _sendable(value) for name, value in given.items()}
 
 
 def one(result: type[R], procedure: str, access: Access, user: Id | None, /, **arguments: Any) -> Call[R]:

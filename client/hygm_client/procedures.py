@@ -11,7 +11,7 @@ from hygm_client.prompts import as_prompt
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.syntax import Syntax
 from hygm_procedures.settings import Bounds
-from hygm_procedures.store.jobs import State
+from hygm_procedures.store.jobs import NOT_DONE, STATES, UNFINISHED, State
 
 Turns = str | Sequence[Mapping[str, Any]]
 
@@ -76,7 +76,8 @@ def facts(
 
 def recall(user: Id, text: str, **options: Unpack[RecallOptions]) -> Call[list[results.Recalled]]:
     """The facts and passages that bear on a text, best first."""
-    return dataclasses.replace(many(results.Recalled, "hygm.recall", user, text=text, options=options), with_jobs=True)
+    call = many(results.Recalled, "hygm.recall", user, text=text, options=options)
+    return dataclasses.replace(call, job_states=UNFINISHED)
 
 
 def recall_prompt(user: Id, text: str, **options: Unpack[RecallOptions]) -> Call[str]:
@@ -194,7 +195,7 @@ def forget(
         session=checked_id(session_id, "session_id"),
         options=options,
     )
-    return dataclasses.replace(call, deleting="obsolete", with_jobs=True)
+    return dataclasses.replace(call, deleting="obsolete", job_states=STATES)
 
 
 def forget_user(user: Id, *, limit: int = 5000, clear_cache: bool = False) -> Call[results.Forgotten]:
@@ -206,7 +207,7 @@ def forget_user(user: Id, *, limit: int = 5000, clear_cache: bool = False) -> Ca
         user,
         options={"limit": limit, "clear_cache": clear_cache},
     )
-    return dataclasses.replace(call, deleting="obsolete", with_jobs=True)
+    return dataclasses.replace(call, deleting="obsolete", job_states=STATES)
 
 
 def jobs(
@@ -214,7 +215,8 @@ def jobs(
 ) -> Call[list[results.Job]]:
     """The jobs that are not done, or those with this id or state."""
     options = {"job_id": job_id, "user_id": user_id, "state": state, "limit": limit}
-    return dataclasses.replace(many(results.Job, "hygm.jobs", None, options=options), with_jobs=True)
+    states = (state,) if state else STATES if job_id else NOT_DONE
+    return dataclasses.replace(many(results.Job, "hygm.jobs", None, options=options), job_states=states)
 
 
 def status() -> Call[list[results.Check]]:

@@ -172,6 +172,7 @@ def test_each_lookup_uses_an_index(client, cypher):
         "turns": [],
         "options": {},
         "run": False,
+        "job_states": ["queued", "running"],
         "message": "m",
         "messages": ["m"],
     }

@@ -10,14 +10,14 @@ from neo4j import Transaction
 
 from hygm_client.client import Client
 from hygm_procedures.settings import Settings
-from hygm_procedures.store.jobs import PAYLOAD, JobKind
+from hygm_procedures.store.jobs import PAYLOAD, UNFINISHED, JobKind
 from hygm_procedures.store.schema import JOB, MESSAGE, OURS
 
 LOOK_AHEAD = 500
 KEEP_DONE_SECONDS = 24 * 3600
 LONGEST_BACKOFF_SECONDS = 300
 
-_UNFINISHED = "j.state IN ['queued', 'running']"
+_UNFINISHED = f"j.state IN {list(UNFINISHED)}"
 _HELD = f"UNWIND $ids AS id MATCH (j) WHERE id(j) = id AND j:{JOB} AND j.lease = $lease"
 
 # `due` is when a queued job may next be tried, and when a running one's lease ends.

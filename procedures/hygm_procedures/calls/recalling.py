@@ -18,7 +18,7 @@ from hygm_procedures.recall import periods, vectors
 from hygm_procedures.recall.ranking import Ranking, Scope
 from hygm_procedures.recall.terms import Question
 from hygm_procedures.sidecar import Sidecar
-from hygm_procedures.store.jobs import Jobs, find_jobs
+from hygm_procedures.store.jobs import UNFINISHED, Jobs, find_jobs
 from hygm_procedures.store.memory import Memory
 from hygm_procedures.store.recollection import Memo, Recollection, blocks_of
 
@@ -117,7 +117,7 @@ def _queued(memory: Memory, jobs: Jobs) -> int | None:
     if jobs is None:
         return None
     found = find_jobs(memory.graph, jobs, user_id=memory.names.user_id)
-    return sum(job.get("kind") in ("ingest", "message") and job.get("state") in ("queued", "running") for job in found)
+    return sum(job.get("kind") in ("ingest", "message") and job.get("state") in UNFINISHED for job in found)
 
 
 def _row(memo: Memo) -> Row:

@@ -11,6 +11,9 @@ from hygm_procedures.store.schema import JOB, OURS
 
 JobKind = Literal["ingest", "message", "reextract", "relabel", "derive"]
 State = Literal["queued", "running", "done", "dead"]
+UNFINISHED: tuple[State, ...] = ("queued", "running")
+NOT_DONE: tuple[State, ...] = (*UNFINISHED, "dead")
+STATES: tuple[State, ...] = (*NOT_DONE, "done")
 Jobs = Iterable[object] | None
 """The job nodes that a query has found by index, if it has."""
 
