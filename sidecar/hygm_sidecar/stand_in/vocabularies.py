@@ -7,6 +7,9 @@ from random import Random
 import yaml
 from pydantic import BaseModel, ConfigDict
 
+_TAUGHT_IN_A_CROWD = 7
+_UNTAUGHT_IN_A_CROWD = 17
+
 
 class Type(BaseModel):
     """An entity or relation type, and the grammar's kinds or relations that count as it."""
@@ -36,19 +39,30 @@ def load() -> dict[str, Vocabulary]:
 
 
 def vocabularies(random: Random) -> Iterator[Vocabulary]:
-    """An endless run of vocabularies: some as listed, most renamed, thinned, reordered or added to."""
+    """An endless run of vocabularies: some as listed or crowded, most renamed, thinned, reordered or added to."""
     listed = load()
-    unused = listed.pop("unused")
+    unused, library = listed.pop("unused"), listed.pop("library")
     bases = [*listed.values(), listed["default"]]
     while True:
-        base = random.choice(bases)
-        if random.random() < 0.3:
+        base, draw = random.choice(bases), random.random()
+        if draw < 0.25:
+            yield _crowded(listed["default"], library.entity_types, random)
+        elif draw < 0.45:
             yield base
         else:
             yield Vocabulary(
                 entity_types=_vary(base.entity_types, unused.entity_types, random),
                 relation_types=_vary(base.relation_types, unused.relation_types, random),
             )
+
+
+def _crowded(base: Vocabulary, library: tuple[Type, ...], random: Random) -> Vocabulary:
+    """As growth tries the library. A marker sees its neighbours, and must learn that they do not change its type."""
+    untaught = [each.model_copy(update={"label": name}) for each in library if not each.covers for name in each.aliases]
+    crowd = random.sample([each for each in library if each.covers], _TAUGHT_IN_A_CROWD)
+    crowd += random.sample(untaught, _UNTAUGHT_IN_A_CROWD)
+    random.shuffle(crowd)
+    return base.model_copy(update={"entity_types": (*base.entity_types, *crowd)})
 
 
 def _vary(types: tuple[Type, ...], unused: tuple[Type, ...], random: Random) -> tuple[Type, ...]:

@@ -173,6 +173,10 @@ vocabularies:
                    Subject, Activity, Media, Date, Duration]
     relation_types: [works_for, works_as, studied_at, studied, lives_in, visited, owns, uses, suffers_from,
                      cooked, has_pet, practices, read_or_watched, knows]
+  # The library's node types that the default lacks.
+  library:
+    entity_types: [Device, Food, Condition, Activity, Pet, Media, Subject, Job, Software, Other, Untaught]
+    relation_types: []
   # Types that no mention or fact has, added to the others so that the model learns to leave a type empty.
   unused:
     entity_types: [Other, Untaught, Untaught, Untaught]
