@@ -39,28 +39,32 @@ class Fact(NamedTuple):
     tail: str
 
 
+class Written(NamedTuple):
+    """One contender's facts by user, and how many of its entities and facts do not conform."""
+
+    facts: dict[str, set[Fact]]
+    nonconformant: int
+
+
 def plain(text: object) -> str:
     return " ".join(re.findall(r"[^\W_]+", str(text).lower()))
 
 
-def written(work: Work, url: str, uri: str, client: Client, device: str) -> dict[str, dict[str, set[Fact]]]:
-    """For each contender, the facts of each user. It starts from an empty graph."""
+def written(work: Work, url: str, uri: str, client: Client, device: str) -> dict[str, Written]:
+    """By contender. It starts from an empty graph."""
     client.query("MATCH (n) WHERE NOT n:HygmSetup DETACH DELETE n")
     reports = {"hygm": run_hygm(work, url, client, callers=4), "peer": run_peer(work, device, uri)}
-    if flagged := [name for name, each in reports.items() if each.nonconformant]:
-        raise SystemExit(f"A session does not conform to its ontology, from: {', '.join(flagged)}")
     documents = {
         row["text"]: row["hash"] for row in client.query("MATCH (c:Chunk) RETURN c.text AS text, c.hash AS hash")
     }
-    found: dict[str, dict[str, set[Fact]]] = {}
+    found = {name: Written(defaultdict(set), each.nonconformant) for name, each in reports.items()}
     for name, match in _FACTS.items():
         by_source = defaultdict(set)
         for row in client.query(f"{match} RETURN source, [head.text, type(fact), tail.text] AS fact"):
             by_source[row["source"]].add(Fact(*(plain(each or "user") for each in row["fact"])))
-        found[name] = defaultdict(set)
         for user, turns in work.sessions:
             source = user if name == "hygm" else documents["".join(f"{turn['text']}\n" for turn in turns)]
-            found[name][user] |= by_source[source]
+            found[name].facts[user] |= by_source[source]
     return found
 
 
@@ -97,14 +101,14 @@ def main() -> None:
 
     with stack(model.folder, {"HYGM_RECALL_INDEX": "false"}) as (url, uri, client):
         device = Sidecar(Settings.from_env(sidecar_url=url)).info().device
-        counts = {name: Counter[str]() for name in CONTENDERS}
+        counts, flagged = {name: Counter[str]() for name in CONTENDERS}, Counter[str]()
         for domain in DOMAINS:
             ontology = read(workloads.public(f"text2kgbench/{domain}.ttl").read_text(encoding="utf-8")).model
             labelled = list(sentences(domain, options.sentences))
             sessions = [(user, [{"role": "user", "text": text}]) for user, text, _ in labelled]
-            for name, facts in written(
-                Work(model.folder, ontology, sessions, WARM_UP), url, uri, client, device
-            ).items():
+            work = Work(model.folder, ontology, sessions, WARM_UP)
+            for name, (facts, nonconformant) in written(work, url, uri, client, device).items():
+                flagged[name] += nonconformant
                 for user, _, gold in labelled:
                     counts[name].update(
                         sentences=1, gold=len(gold), found=len(facts[user]), right=len(gold & facts[user])
@@ -120,12 +124,16 @@ def main() -> None:
         asked = list(islice(questions(), options.questions))
         sessions = [(user, turns) for user, _, evidence in asked for turns in evidence]
         work = Work(model.folder, starting_catalog("longmemeval").active, sessions, WARM_UP)
-        for name, facts in written(work, url, uri, client, device).items():
+        for name, (facts, nonconformant) in written(work, url, uri, client, device).items():
+            flagged[name] += nonconformant
             ends = {user: {end for fact in facts[user] for end in (fact.head, fact.tail)} for user, _, _ in asked}
             answered = sum(answer in ends[user] for user, answer, _ in asked)
             print(f"LongMemEval, {name}: the answer is the end of a fact for {answered} of {len(asked)} questions")
     caveat = " It is the stand-in: these figures say nothing about the default model." * (model.name == STAND_IN)
     print(f"Model: {model.name}.{caveat}")
+    if flagged.total():
+        shown = ", ".join(f"{name} {count}" for name, count in flagged.items())
+        raise SystemExit(f"Entities and facts that do not conform to their ontology: {shown}")
 
 
 if __name__ == "__main__":
