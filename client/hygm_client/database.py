@@ -15,7 +15,7 @@ from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.sources import starting_catalog
 from hygm_procedures.settings import Settings
-from hygm_procedures.store.schema import INDEXES, JOB, JOB_INDEXES, KEY, MEMORY, MEMORY_OF, OURS, POINTER
+from hygm_procedures.store.schema import INDEXES, KEY, MEMORY, MEMORY_OF, OURS, POINTER, UNPREFIXED_INDEXES
 
 BACKFILL_BATCH = 1000
 DELETE_BATCH = 100_000
@@ -82,7 +82,7 @@ class Database:
         prefix = self.prefix()
         wanted = [Item("constraint", OURS, (KEY,)), Item("index", OURS, (KEY,))]
         wanted += [Item("index", prefix + label, properties) for label, properties in _indexes()]
-        wanted += [Item("index", JOB, (name,)) for name in JOB_INDEXES]
+        wanted += [Item("index", label, properties) for label, properties in UNPREFIXED_INDEXES]
         triggers = grounding.triggers(prefix) | (watch.triggers() if watch else {})
         wanted += [Item("trigger", name, (), body) for name, body in triggers.items()]
         existing = set(self._existing())

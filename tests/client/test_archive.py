@@ -4,6 +4,7 @@ import pytest
 
 from hygm_client.archive import export_user, import_user
 from hygm_procedures.errors import InvalidFileError, NewerFormatError, UserExistsError
+from hygm_procedures.store.schema import FORMAT
 from tests.support.changes import add, merge
 from tests.support.command import hygm
 from tests.support.hosts import Memgraph
@@ -63,7 +64,7 @@ def test_a_user_can_be_restored_under_another_id_but_not_over_a_memory(lived_in)
 @pytest.mark.parametrize(
     ("damage", "error"),
     [
-        (lambda document: document.update(hygm_format=2), NewerFormatError),
+        (lambda document: document.update(hygm_format=FORMAT + 1), NewerFormatError),
         (lambda document: document.pop("sessions"), InvalidFileError),
         (lambda document: document["versions"].pop(0), InvalidFileError),
         (lambda document: document["versions"][0].update(model="{"), InvalidFileError),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hygm_client import archive, checking, errors
+from hygm_procedures.store.schema import FORMAT
 from tests.support.hosts import Memgraph
 from tests.support.turns import lives, said
 from tests.support.working import drain
@@ -72,7 +73,7 @@ def test_an_export_in_format_1_imports(client, sidecar):
 
 
 def test_a_newer_format_is_refused_and_left_as_it_is(restored):
-    restored.query("MATCH (n) WHERE n.format = 1 SET n.format = 2")
+    restored.query("MATCH (n) WHERE n.format = 1 SET n.format = $newer", newer=FORMAT + 1)
     before = Memgraph(restored).picture()
     for call in (
         lambda: restored.facts("ada"),
@@ -80,7 +81,7 @@ def test_a_newer_format_is_refused_and_left_as_it_is(restored):
         lambda: restored.forget_user("ada"),
         lambda: restored.corpus_remove("shows", "e1"),
         lambda: list(checking.check(restored, repair=True)),
-        lambda: archive.import_user(restored, exported() | {"hygm_format": 2}, "bob"),
+        lambda: archive.import_user(restored, exported() | {"hygm_format": FORMAT + 1}, "bob"),
     ):
         with pytest.raises(errors.NewerFormatError):
             call()

@@ -45,7 +45,7 @@ def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Heade
 
     pending = sorted((job for job in jobs if job.get("state") != "done"), key=lambda job: job.id)
     return Header(
-        hygm_format=FORMAT,
+        hygm_format=memory.get("format", FORMAT),
         user_id=memory.names.user_id,
         revision=memory.get("revision", 0),
         substantial=memory.get("substantial", 0),

@@ -74,9 +74,12 @@ class Memory:
         self.set(corrections=CORRECTIONS.dump_json(made).decode() if made else None)
 
     def lock(self) -> None:
-        """Makes every other transaction that writes for this user conflict with this one."""
+        """Make every other transaction that writes for this user conflict with this one.
+
+        This also moves the memory to today's format, so that older modules refuse it from now on.
+        """
         if self._node and not self._locked:
-            self._node.set({"revision": self.get("revision", 0) + 1})
+            self._node.set({"revision": self.get("revision", 0) + 1, "format": schema.FORMAT})
             self._locked = True
 
     def open_for_writing(self) -> None:

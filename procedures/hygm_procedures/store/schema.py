@@ -8,7 +8,7 @@ from enum import StrEnum
 from hygm_procedures.errors import NewerFormatError
 from hygm_procedures.extraction.values import Id
 
-FORMAT = 1
+FORMAT = 2
 
 OURS = "Hygm"
 MEMORY = "HygmMemory"
@@ -76,7 +76,14 @@ INDEXES = (
     (VERSION, ("user_id", "version")),
     (CORPUS, ("name",)),
 )
-JOB_INDEXES = ("state", "user_id", MESSAGE)
+BOOKKEEPING = (MEMORY, BUCKET, TIMELINE, SHELF)
+"""The labels of a user's nodes that take no prefix, apart from jobs. Each has an index on `user_id`."""
+UNPREFIXED_INDEXES = (
+    *((label, ("user_id",)) for label in BOOKKEEPING),
+    (JOB, ("state",)),
+    (JOB, ("user_id",)),
+    (JOB, (MESSAGE,)),
+)
 
 
 class Keyed(StrEnum):

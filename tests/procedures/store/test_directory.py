@@ -7,6 +7,7 @@ import pytest
 from hygm_client import Client
 from hygm_procedures.errors import NewerFormatError
 from hygm_procedures.store import embedded
+from hygm_procedures.store.schema import FORMAT
 from tests.support.hosts import ByNode, Embedded, Memgraph
 from tests.support.turns import said
 
@@ -80,6 +81,6 @@ def test_a_dump_restored_under_other_vertex_ids_is_read_and_written_whole(client
 
 def test_a_newer_format_is_refused(host):
     host.call("ingest", "ada", "s", visits([1]))
-    host.set(host.picture().node("HygmMemory"), format=2)
+    host.set(host.picture().node("HygmMemory"), format=FORMAT + 1)
     with pytest.raises(NewerFormatError, match="upgrade"):
         host.call("ontology", "ada")
