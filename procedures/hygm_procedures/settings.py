@@ -68,6 +68,7 @@ class Settings(Bounds):
     llm_model: str = ""
     llm_key: SecretStr | None = None
     llm_timeout: float = Field(default=300, gt=0)
+    llm_temperature: float = Field(default=0, ge=0, le=2)
 
     # Read by the client and the command.
     uri: str = "bolt://127.0.0.1:7687"

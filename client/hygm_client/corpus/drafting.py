@@ -7,11 +7,12 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from hygm_client.corpus.transcripts import Transcript
-from hygm_client.llm import Shape, ask
+from hygm_client.llm import PromptTooLongError, Shape, ask
 from hygm_procedures.settings import Settings
 
 PROMPT_VERSION = "hygm-1"
 PART_CHARACTERS = 8000
+SMALLEST_PART = 1000
 
 INSTRUCTIONS = """\
 You are given part of a podcast's transcript. List its main insights, at most eight.
@@ -41,21 +42,37 @@ class Stretch(NamedTuple):
 
 
 def parts(transcript: Transcript) -> Iterator[Stretch]:
-    """Cut at a change of speaker, or else at the end of a sentence or a word."""
     text, start = transcript.text, 0
     while len(text) - start > PART_CHARACTERS:
-        window = (start + PART_CHARACTERS // 2, start + PART_CHARACTERS)
-        end = next((found for mark in ("\n", ". ", " ") if (found := text.rfind(mark, *window)) > 0), window[1]) + 1
+        end = _place_to_cut(text, start + PART_CHARACTERS // 2, start + PART_CHARACTERS)
         yield Stretch(start, end)
         start = end
     yield Stretch(start, len(text))
 
 
+def _place_to_cut(text: str, earliest: int, latest: int) -> int:
+    """Cut at a change of speaker, or else at the end of a sentence or a word."""
+    for mark in ("\n", ". ", " "):
+        if (found := text.rfind(mark, earliest, latest)) > 0:
+            return found + 1
+    return latest + 1
+
+
 def draft(settings: Settings, transcript: Transcript, part: Stretch) -> list[Draft]:
+    """A part that does not fit the model's context is read in two halves."""
     speaker = transcript.cues_between(*part)[0].speaker
     text = transcript.text[part.start : part.end].lstrip()
     message = text if not speaker or text.startswith(f"{speaker}: ") else f"{speaker}: {text}"
-    return [each for each in ask(settings, INSTRUCTIONS, message, Reply).insights if each.text.strip()]
+    try:
+        reply = ask(settings, INSTRUCTIONS, message, Reply)
+    except PromptTooLongError:
+        if len(text) <= SMALLEST_PART:
+            raise
+        third = len(text) // 3
+        middle = _place_to_cut(transcript.text, part.start + third, part.end - third)
+        halves = Stretch(part.start, middle), Stretch(middle, part.end)
+        return [insight for half in halves for insight in draft(settings, transcript, half)]
+    return [insight for insight in reply.insights if insight.text.strip()]
 
 
 def locate(transcript: Transcript, quote: str, part: Stretch) -> Stretch | None:

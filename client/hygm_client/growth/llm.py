@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hygm_client.growth.observer import Observation, Observer
 from hygm_client.growth.run import narrowing
-from hygm_client.llm import Shape, ask
+from hygm_client.llm import PromptTooLongError, Shape, ask
 from hygm_procedures.extraction.sentences import Sentences
 from hygm_procedures.ontology.changes import Change
 from hygm_procedures.ontology.labels import PERSON, USER, Kind
@@ -16,6 +16,7 @@ from hygm_procedures.ontology.types import unique
 from hygm_procedures.settings import Settings
 
 EXAMPLES = 40
+FEWEST_EXAMPLES = 5
 
 INSTRUCTIONS = """\
 You maintain the ontology of a knowledge graph that is extracted from one person's conversations.
@@ -69,7 +70,7 @@ class LlmRecommendationStrategy:
 
     def propose(self, seen: Observation, observer: Observer) -> list[Change]:
         """The run puts each change through `validate_model`, the observer and the gate."""
-        reply = ask(self._settings, INSTRUCTIONS, _briefing(seen), Reply)
+        reply = self._ask(seen, EXAMPLES)
         changes: list[dict[str, Any]] = [
             {
                 "op": "add",
@@ -93,19 +94,28 @@ class LlmRecommendationStrategy:
         changes += [{"op": "retire", **dict(each)} for each in reply.retire]
         return list(dict.fromkeys(map(Change.model_validate, changes)))
 
+    def _ask(self, seen: Observation, examples: int) -> Reply:
+        """Send half as many examples each time that the prompt does not fit the model's context."""
+        try:
+            return ask(self._settings, INSTRUCTIONS, _briefing(seen, examples), Reply)
+        except PromptTooLongError:
+            if examples <= FEWEST_EXAMPLES:
+                raise
+            return self._ask(seen, examples // 2)
+
 
 def _people(labels: list[str]) -> tuple[str, ...]:
     return unique([*labels, USER, PERSON] if USER in labels else labels)
 
 
-def _briefing(seen: Observation) -> str:
+def _briefing(seen: Observation, most_examples: int) -> str:
     catalog, counts = seen.catalog, Counter(seen.catalog.counts) + seen.counts()
     examples = {}
     for turn, index in seen.in_catch_alls():
         span = turn.extraction.entities[index]
         sentence = Sentences(turn.text).around(span.start, span.end)
         examples[turn.text[span.start : span.end]] = {"type": span.label, "role": turn.role, "sentence": sentence}
-    newest = sorted(examples.items(), key=lambda each: each[1]["role"] == "user")[-EXAMPLES:]
+    newest = sorted(examples.items(), key=lambda each: each[1]["role"] == "user")[-most_examples:]
     briefing = {
         "types": [
             {"kind": each.kind, **each.model_dump(exclude_defaults=True), "seen": counts[each.ref]}
@@ -114,4 +124,4 @@ def _briefing(seen: Observation) -> str:
         "retired_types_that_can_be_added_again": sorted(ref.label for ref in catalog.pooled)[:100],
         "mentions_in_catch_alls": [{"mention": mention, **about} for mention, about in newest],
     }
-    return json.dumps(briefing, ensure_ascii=False)
+    return json.dumps(briefing, ensure_ascii=False, separators=(",", ":"))

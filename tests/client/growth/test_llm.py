@@ -57,7 +57,7 @@ def test_a_reply_becomes_a_version_and_each_of_its_changes_is_checked(client, si
         (completion(None, refusal="xyzzy"), "declined"),
         (completion(None, "content_filter"), "declined"),
         (completion('{"add_node_types": [{"label": "xyzzy', "length"), "cut short"),
-        (completion(None), "does not fit"),
+        (completion(None), "holds no answer"),
         (completion("Sure! xyzzy"), "does not fit"),
         (completion('{"add_node_types": [{"label": "xyzzy'), "does not fit"),
         (completion(EMPTY | {"split": ["xyzzy"]}), "does not fit"),
