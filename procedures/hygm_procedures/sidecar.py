@@ -3,11 +3,9 @@
 import json
 import selectors
 import socket
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import cache
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from typing import Protocol, TypeVar
@@ -28,6 +26,10 @@ from hygm_procedures.extraction.measures import Value, ValuesResponse, Wording
 from hygm_procedures.extraction.wire import Cleared, EmbedResponse, ExtractResponse, ModelInfo
 from hygm_procedures.ontology.types import Ontology
 from hygm_procedures.settings import Settings
+from hygm_procedures.waiting import waiting_room
+
+QUESTION_HEADER = "Hygm-Question"
+"""Marks a small request that someone is waiting for, which the sidecar answers ahead of bulk work."""
 
 _CONNECT_SECONDS = 5.0
 _POLL_SECONDS = 0.1
@@ -57,9 +59,15 @@ class Reader(Extractor, Embedder, Protocol):
 
 
 class Sidecar:
-    """`check_abort` is called while waiting, and raises to end the call."""
+    """`check_abort` is called while waiting, and raises to end the call.
 
-    def __init__(self, settings: Settings, check_abort: Callable[[], None] = lambda: None) -> None:
+    With `questions`, its calls to `embed` and `values` do not wait behind bulk work, either here or in the sidecar.
+    """
+
+    def __init__(
+        self, settings: Settings, check_abort: Callable[[], None] = lambda: None, *, questions: bool = False
+    ) -> None:
+        self._questions = questions
         self._settings = settings
         self._check_abort = check_abort
         self._url = urlsplit(str(settings.sidecar_url))
@@ -67,8 +75,7 @@ class Sidecar:
 
     def extract(self, ontology: Ontology, texts: Sequence[str]) -> ExtractResponse:
         body = json.dumps({"ontology": ontology.as_document(), "texts": texts})
-        with self._waiting_place():
-            reply = self._ask("v1/extract", body, ExtractResponse, self._settings.sidecar_timeout)
+        reply = self._ask("v1/extract", body, ExtractResponse)
         if len(reply.extractions) != len(texts) or any(
             any(extraction.misfits(text)) for extraction, text in zip(reply.extractions, texts, strict=True)
         ):
@@ -76,8 +83,7 @@ class Sidecar:
         return reply
 
     def embed(self, texts: Sequence[str]) -> EmbedResponse:
-        with self._waiting_place():
-            reply = self._ask("v1/embed", json.dumps({"texts": texts}), EmbedResponse, self._settings.sidecar_timeout)
+        reply = self._ask("v1/embed", json.dumps({"texts": texts}), EmbedResponse)
         sizes = set(map(len, reply.vectors))
         if len(reply.vectors) != len(texts) or len(sizes) > 1 or any(not size or size % 4 for size in sizes):
             raise SidecarFailedError(f"{self._name} answered with vectors that do not fit the texts; see its log")
@@ -85,43 +91,35 @@ class Sidecar:
 
     def values(self, spans: Sequence[Wording]) -> list[Value | None]:
         body = json.dumps({"spans": [each.model_dump(mode="json") for each in spans]})
-        with self._waiting_place():
-            reply = self._ask("v1/values", body, ValuesResponse, self._settings.sidecar_timeout)
+        reply = self._ask("v1/values", body, ValuesResponse)
         if len(reply.values) != len(spans):
             raise SidecarFailedError(f"{self._name} answered with values that do not fit the spans; see its log")
         return reply.values
 
     def info(self) -> ModelInfo:
-        return self._ask("v1/model", None, ModelInfo, min(_CONNECT_SECONDS, self._settings.sidecar_timeout))
+        return self._ask("v1/model", None, ModelInfo, quick=True)
 
     def clear_cache(self) -> int:
-        """Makes the sidecar drop the results that it remembers, and gives their number. It never queues."""
-        seconds = min(_CONNECT_SECONDS, self._settings.sidecar_timeout)
-        return self._ask("v1/cache/clear", "{}", Cleared, seconds).results
+        """Makes the sidecar drop the results that it remembers, and gives their number."""
+        return self._ask("v1/cache/clear", "{}", Cleared, quick=True).results
 
-    @contextmanager
-    def _waiting_place(self) -> Iterator[None]:
-        places = _places(self._settings.sidecar_waiters)
-        if not places.acquire(blocking=False):
-            raise SidecarBusyError(
-                f"{self._settings.sidecar_waiters} calls are already waiting for the sidecar; "
-                "try again, or raise HYGM_SIDECAR_WAITERS along with Memgraph's --bolt-num-workers"
-            )
-        try:
-            yield
-        finally:
-            places.release()
-
-    def _ask(self, route: str, body: str | None, shape: type[Reply], seconds: float) -> Reply:
-        try:
-            status, answer = self._exchange(route, body, seconds)
-        except TimeoutError:
-            raise SidecarTimeoutError(
-                f"{self._name} did not answer within {seconds:g} s; "
-                "send fewer turns a call, or raise HYGM_SIDECAR_TIMEOUT"
-            ) from None
-        except (OSError, HTTPException) as error:
-            raise SidecarUnavailableError(f"{self._name} hung up ({type(error).__name__}); see its log") from None
+    def _ask(self, route: str, body: str | None, shape: type[Reply], *, quick: bool = False) -> Reply:
+        """A `quick` route does not need the model, so it is waited for briefly, and never behind bulk work."""
+        seconds = self._settings.sidecar_timeout
+        if quick:
+            seconds = min(_CONNECT_SECONDS, seconds)
+        deadline = time.monotonic() + seconds
+        room = waiting_room(self._settings.sidecar_waiters)
+        with room.question_place(deadline, self._check_abort) if quick or self._questions else room.bulk_place():
+            try:
+                status, answer = self._exchange(route, body, deadline)
+            except TimeoutError:
+                raise SidecarTimeoutError(
+                    f"{self._name} did not answer within {seconds:g} s; "
+                    "send fewer turns a call, or raise HYGM_SIDECAR_TIMEOUT"
+                ) from None
+            except (OSError, HTTPException) as error:
+                raise SidecarUnavailableError(f"{self._name} hung up ({type(error).__name__}); see its log") from None
         if status != HTTPStatus.OK:
             raise self._refusal(status, answer.decode(errors="replace")[:500])
         try:
@@ -129,10 +127,12 @@ class Sidecar:
         except ValidationError:
             raise SidecarFailedError(f"{self._name} does not answer like one; check HYGM_SIDECAR_URL") from None
 
-    def _exchange(self, route: str, body: str | None, seconds: float) -> tuple[int, bytes]:
+    def _exchange(self, route: str, body: str | None, deadline: float) -> tuple[int, bytes]:
         limits.check(len(body or ""), limits.REQUEST_BYTES, "the request to the sidecar", "send fewer turns a call")
-        deadline = time.monotonic() + seconds
+        seconds = max(deadline - time.monotonic(), _POLL_SECONDS)
         headers = {"Content-Type": "application/json"}
+        if self._questions:
+            headers[QUESTION_HEADER] = "true"
         if token := self._settings.sidecar_token:
             headers["Authorization"] = f"Bearer {token.get_secret_value()}"
         with closing(self._connect(min(_CONNECT_SECONDS, seconds))) as connection:
@@ -185,8 +185,3 @@ class Sidecar:
         if status == HTTPStatus.SERVICE_UNAVAILABLE:
             return SidecarUnavailableError(f"{self._name} is still loading its model; try again shortly")
         return SidecarFailedError(f"{self._name} answered {status}: {detail!r}")
-
-
-@cache
-def _places(count: int) -> threading.Semaphore:
-    return threading.Semaphore(count)

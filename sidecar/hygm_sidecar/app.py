@@ -3,11 +3,13 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -26,14 +28,16 @@ from hygm_procedures.extraction.wire import (
     ExtractResponse,
     ModelInfo,
 )
-from hygm_procedures.sidecar import Embedder
-from hygm_sidecar import metrics, values
+from hygm_procedures.sidecar import QUESTION_HEADER, Embedder
+from hygm_sidecar import metrics, priority, values
 from hygm_sidecar.request_size import SizeLimit
 
 if TYPE_CHECKING:
     from hygm_sidecar.engine import Engine
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]
+Result = TypeVar("Result")
 
 _STATUSES: dict[type[HygmError], int] = {
     SidecarBusyError: HTTPStatus.TOO_MANY_REQUESTS,
@@ -85,13 +89,13 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
         return Cleared(results=engine().clear_cache() if loading.done() else 0)
 
     @guarded.post("/embed")
-    def embed(request: EmbedRequest) -> EmbedResponse:
+    async def embed(request: EmbedRequest, is_question: IsQuestion = False) -> EmbedResponse:
         engine()  # Two threads that import transformers at once can each see half of it.
-        return embedder.embed(request.texts)
+        return await _run(partial(embedder.embed, request.texts), is_question)
 
     @guarded.post("/values")
-    def read_values(request: ValuesRequest) -> ValuesResponse:
-        return ValuesResponse(values=[values.read(each) for each in request.spans])
+    async def read_values(request: ValuesRequest, is_question: IsQuestion = False) -> ValuesResponse:
+        return await _run(partial(_read_values, request), is_question)
 
     @app.exception_handler(HygmError)
     async def refuse(_: Request, error: HygmError) -> JSONResponse:
@@ -108,6 +112,20 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
     app.add_middleware(SizeLimit)
     app.include_router(guarded)
     return app
+
+
+async def _run(work: Callable[[], Result], is_question: bool) -> Result:
+    if is_question:
+        return await priority.answer_first(work)
+    return await run_in_threadpool(work)
+
+
+def _read_values(request: ValuesRequest) -> ValuesResponse:
+    found = []
+    for wording in request.spans:
+        priority.give_way()
+        found.append(values.read(wording))
+    return ValuesResponse(values=found)
 
 
 async def _extract(engine: "Engine", request: ExtractRequest, connection: Request) -> ExtractResponse:

@@ -11,12 +11,13 @@ from gliner2 import AutoExtractor
 
 from hygm_procedures import __version__
 from hygm_procedures.errors import ModelUnavailableError
+from hygm_procedures.extraction.blobs import Bounds, blanked, find_blobs
 from hygm_procedures.extraction.spans import Extraction
 from hygm_procedures.extraction.values import storable
 from hygm_procedures.extraction.wire import ExtractResponse, ModelInfo
 from hygm_procedures.ontology.types import Ontology
 from hygm_procedures.settings import Settings
-from hygm_sidecar import hardware, metrics, value_pass, windows
+from hygm_sidecar import hardware, metrics, priority, value_pass, windows
 from hygm_sidecar.batching import Batcher
 from hygm_sidecar.checkpoints import Checkpoint
 from hygm_sidecar.prompts import Prompt, Row
@@ -35,11 +36,20 @@ class Job(NamedTuple):
     response: Callable[[], ExtractResponse]
 
 
+class _CutTurn(NamedTuple):
+    """`language` is the turn's text with its blobs blanked, so a blob costs no tokens and moves no offset."""
+
+    language: str
+    blobs: list[Bounds]
+    windows: list[windows.Window]
+
+
 class Engine:
     def __init__(self, checkpoint: Checkpoint, settings: Settings) -> None:
         self._name, self._settings = checkpoint.name, settings
         self._plan = plan = hardware.plan(settings)
         model = _load(checkpoint).to(plan.device).eval()
+        priority.give_way_within(model)
         self._processor = model.processor
         self.words = self._processor.word_splitter = Words(self._processor.tokenizer)
         tuned = settings.tuned and covers(model)
@@ -73,8 +83,8 @@ class Engine:
         with metrics.STAGE_SECONDS.labels("tokenise").time():
             prompts = self._prompts(ontology)
             # A lone surrogate would make GLiNER2 answer with nothing, and no error.
-            turns = [(text, self.windows(text)) for text in map(storable, texts)]
-            pieces = dict.fromkeys(text[start:end] for text, cuts in turns for start, end in cuts)
+            turns = [self._cut(storable(text)) for text in texts]
+            pieces = dict.fromkeys(turn.language[start:end] for turn in turns for start, end in turn.windows)
             rows = {piece: self._rows(prompts, piece) for piece in pieces}
         found: dict[Row, Extraction] = {}
         unread = []
@@ -91,12 +101,16 @@ class Engine:
             self._results.put(row, extraction, clearings)
 
         def in_window(piece: str) -> Extraction:
+            priority.give_way()
             main, *second = (found[row] for row in rows[piece])
             return value_pass.merge(main, second[0], ontology) if second else main
 
+        def in_turn(turn: _CutTurn) -> Extraction:
+            by_window = [in_window(turn.language[start:end]) for start, end in turn.windows]
+            return windows.clear_of(turn.blobs, windows.join(turn.windows, by_window), turn.language)
+
         def response() -> ExtractResponse:
-            joined = [windows.join(cuts, [in_window(text[start:end]) for start, end in cuts]) for text, cuts in turns]
-            return ExtractResponse(model=self._name, extractions=joined)
+            return ExtractResponse(model=self._name, extractions=[in_turn(turn) for turn in turns])
 
         return Job(self._batcher.submit(unread, keep), response)
 
@@ -110,6 +124,11 @@ class Engine:
         ids, firsts, starts, ends = self.words.tokenise(text)
         counts = map(operator.sub, [*firsts[1:], len(ids)], firsts)
         return list(windows.split(list(map(windows.Word, starts, ends, counts))))
+
+    def _cut(self, text: str) -> _CutTurn:
+        blobs = find_blobs(text)
+        language = blanked(text, blobs)
+        return _CutTurn(language, blobs, self.windows(language))
 
     def _make_prompts(self, ontology: Ontology) -> list[Prompt]:
         values = value_pass.narrowed_to_values(ontology) if self._settings.value_pass else None

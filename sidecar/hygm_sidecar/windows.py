@@ -1,8 +1,10 @@
 """Cuts a turn into the windows that the model reads, and joins what it finds in them."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hygm_procedures.extraction.blobs import Bounds
 from hygm_procedures.extraction.spans import Extraction, Relation, Span
 
 MAX_WORDS = 384
@@ -71,6 +73,18 @@ def join(windows: Sequence[Window], found: Sequence[Extraction]) -> Extraction:
         for (head, tail, label), confidence in sorted(confidences.items())
     )
     return Extraction(entities=tuple(spans), relations=tuple(relations))
+
+
+def clear_of(blobs: Sequence[Bounds], extraction: Extraction, language: str) -> Extraction:
+    """End each span before any blob. The model saw the words on a blob's two sides as neighbours, and may join them."""
+    starts, spans = [start for start, _ in blobs], []
+    for span in extraction.entities:
+        following = bisect(starts, span.start)
+        if following < len(starts) and starts[following] < span.end:
+            end = span.start + len(language[span.start : starts[following]].rstrip())
+            span = span.model_copy(update={"end": end})
+        spans.append(span)
+    return extraction.model_copy(update={"entities": tuple(spans)})
 
 
 def _place(span: Span) -> tuple[str, int, int]:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from gliner2.processing.word_splitter import WhitespaceTokenSplitter
 
+from hygm_sidecar.priority import give_way
+
 LONGEST_RUN = 100
 _LONGEST_REMEMBERED = 20
 _RUN = re.compile(rf"\S{{1,{LONGEST_RUN}}}")
@@ -43,6 +45,7 @@ class Words:
     def tokenise(self, text: str) -> Tokens:
         ids, firsts, starts, ends = tokens = Tokens([], [], [], [])
         for match in _RUN.finditer(text):
+            give_way()
             run, at = match[0], match.start()
             for start, end, own in self._remembered(run) if len(run) <= _LONGEST_REMEMBERED else self._words_of(run):
                 firsts.append(len(ids))

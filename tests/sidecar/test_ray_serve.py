@@ -79,6 +79,11 @@ def test_two_replicas_answer_as_one_sidecar_does_and_keep_no_results(url):
     assert len(answered) == 2
     assert sum(answered.values()) == 24
 
+    asking = Sidecar(Settings(sidecar_url=url, sidecar_token="s3cret"), questions=True)
+    assert len(asking.embed(["Do I own a dog?"]).vectors) == 1
+    scraped = [httpx.get(f"{url}/metrics", headers={"Authorization": "Bearer s3cret"}).text for _ in range(40)]
+    assert any("hygm_question_seconds_count 1.0" in text for text in scraped)
+
     assert sidecar.clear_cache() == 0
     with pytest.raises(SidecarUnauthorizedError):
         Sidecar(Settings(sidecar_url=url)).info()

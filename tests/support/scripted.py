@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from zlib import crc32
@@ -80,6 +81,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.routes.append(self.path)
+        if self.headers["Hygm-Question"]:
+            self.server.questions.append(self.path)
         if self.path == "/v1/values":
             return self._answer(lambda: _values(ValuesRequest.model_validate_json(body)))
         if self.path == "/v1/embed":
@@ -96,6 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
         return self._answer(lambda: ExtractResponse(model="scripted", extractions=found))
 
     def _embed(self, texts):
+        time.sleep(self.server.embedding_seconds)
         self.server.embedded += texts
         return EmbedResponse(model=self.server.embedding_model, vectors=list(map(_vector, texts)))
 
@@ -120,6 +124,7 @@ class ScriptedSidecar(ThreadingHTTPServer):
 
     Set `reply` to a status and a body; status 0 hangs up. `promised` is a length that the body does not have.
     A text with POISON in it fails its request, and one with FATAL makes it hang up from then on.
+    `questions` has the routes of the requests that were marked as questions.
     """
 
     request_queue_size = 64
@@ -134,6 +139,7 @@ class ScriptedSidecar(ThreadingHTTPServer):
     def reset(self):
         self.texts, self.routes, self.reply, self.never_held = [], [], None, set()
         self.embedded, self.embedding_model, self.promised = [], "themes", None
+        self.questions, self.embedding_seconds = [], 0
         self.asked.clear()
         self.may_answer.set()
 

@@ -72,4 +72,7 @@ def reindex(context: Context, user: object, options: object = None) -> list[Row]
 def _packed(context: Context, texts: Collection[str]) -> dict[str, str]:
     passages = {text: passages_of(text) for text in texts}
     model, found = embed_all(context.sidecar, (each for own in passages.values() for each in own))
+    if "" in found:
+        # A passage inside a blob keeps its place among the vectors, with one that is close to nothing.
+        found[""] = bytes(len(found[""]))
     return {text: vectors.pack(text, model, [found[each] for each in own]) for text, own in passages.items()}

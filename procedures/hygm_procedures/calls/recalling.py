@@ -11,6 +11,7 @@ from pydantic import Field
 from hygm_procedures.calls.context import Context, OneOrMore, Options, Row
 from hygm_procedures.calls.indexing import require_index
 from hygm_procedures.errors import HygmError, InvalidArgumentError
+from hygm_procedures.extraction.blobs import language_of
 from hygm_procedures.extraction.measures import Days, Wording
 from hygm_procedures.extraction.turns import canonical_role
 from hygm_procedures.extraction.values import GivenId, Time
@@ -76,7 +77,7 @@ class _Listener:
 
     def __init__(self, context: Context) -> None:
         settings = context.settings.model_copy(update={"sidecar_timeout": context.settings.recall_timeout})
-        self._sidecar = Sidecar(settings, context.graph.check_abort)
+        self._sidecar = Sidecar(settings, context.graph.check_abort, questions=True)
         self.warnings: list[str] = []
 
     def period(self, text: str, now: datetime | None) -> tuple[periods.Period | None, str]:
@@ -92,8 +93,10 @@ class _Listener:
         return period, periods.PHRASE.sub("", text) if period else text
 
     def add_meaning(self, text: str, ranking: Ranking) -> bool:
+        if not (language := language_of(text).strip()):
+            return False
         try:
-            reply = self._sidecar.embed([text])
+            reply = self._sidecar.embed([language])
         except HygmError as error:
             self.warnings.append(f"ranked by words, without meaning: {error}")
             return False

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 
+from hygm_procedures.extraction.blobs import language_of
 from hygm_procedures.extraction.sentences import Sentences
 
 LONGEST = 800
@@ -23,4 +24,6 @@ def bounds_of(text: str) -> list[tuple[int, int]]:
 
 
 def passages_of(text: str) -> list[str]:
-    return [text[start:end].strip() for start, end in bounds_of(text)]
+    """Return the text to embed for each passage, which leaves out blobs. A passage inside a blob is empty."""
+    language = language_of(text)
+    return [language[start:end].strip() for start, end in bounds_of(text)]

@@ -1,8 +1,12 @@
 """Attention on a CPU, in pieces that stay in its cache. Queries, keys and values are [rows, heads, width, size]."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
+
+from hygm_sidecar.priority import give_way
 
 _STRIP = 96
 
@@ -41,8 +45,10 @@ def disentangled(
     return attended
 
 
-def _by_head(row: int, q: Tensor, k: Tensor, v: Tensor) -> list[tuple[Tensor, Tensor, Tensor]]:
-    return list(zip(q[row].contiguous(), k[row].contiguous(), v[row].contiguous(), strict=True))
+def _by_head(row: int, q: Tensor, k: Tensor, v: Tensor) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+    for head in zip(q[row].contiguous(), k[row].contiguous(), v[row].contiguous(), strict=True):
+        give_way()
+        yield head
 
 
 def _by_place(states: Tensor, by_distance: Tensor, strip: slice) -> Tensor:

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import gelu, linear, pad, scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
+from hygm_sidecar.priority import give_way
 from hygm_sidecar.tuned import attention
 
 Encode = Callable[[Tensor, list[int], Tensor], Tensor]
@@ -62,6 +63,7 @@ class _Dense:
         self._activated = activated
 
     def __call__(self, states: Tensor) -> Tensor:
+        give_way()
         output = linear(states, self._weight, self._bias)
         return gelu(output) if self._activated else output
 
