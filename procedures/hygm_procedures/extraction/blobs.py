@@ -20,8 +20,8 @@ _OTHER_SCRIPT = re.compile(f"[{_OTHER_SCRIPTS}]{{3}}")
 _LETTERS = r"(?:[^\W\d_](?:[^\W\d_A-Z]|[\u0300-\u036f]){0,39}|[A-Z]{2,12})"
 _OPENING, _CLOSING = "[(\"'*_\u2018\u201c«¿¡]{0,4}", "[)\"'*_\u2019\u201d».,;:!?…]{0,4}"
 _WORD = re.compile(rf"{_OPENING}{_LETTERS}(?:['\u2019/-]{_LETTERS}){{0,5}}{_CLOSING}")
-# A minified name, a group of a hex dump, or a key or an item of JSON.
-_DATA = re.compile(r'[b-z]|[a-f]{2,4}|[A-F]{2,4}|"[^"]{0,190}"[:,\]}]{1,4}')
+# A lone letter, a group of a hex dump, or a key or an item of JSON.
+_DATA = re.compile(r'[^aI]|[a-f]{2,4}|[A-F]{2,4}|"[^"]{0,190}"[:,\]}]{1,4}')
 _WORD_LIST = re.compile(rf"\W?(?:{_LETTERS}\d{{0,4}}[-_,;/.@]){{8,}}{_LETTERS}?{_CLOSING}")
 _ADDRESS = re.compile(r"[^{]{0,60}(?:https?://|www\.)[^{}\"]+\W{0,4}|\W?[\w.+-]{1,64}@[\w-]+\.[\w.-]+\W{0,4}")
 _WORD_BEFORE = re.compile(r"[A-Z]?[a-z]{2,20}[.,:;!?]")
@@ -62,7 +62,7 @@ def _between_language(text: str) -> Iterator[list[_Token]]:
     """Yield each stretch of tokens that holds no language. A word with no other near it is taken for chance."""
     tokens = list(_TOKEN.finditer(text))
     words = [index for index, token in enumerate(tokens) if _is_word(token[0])]
-    language = set()
+    language: set[int] = set()
     for first, second in pairwise(words):
         if tokens[second].start() - tokens[first].end() <= _CLOSE:
             language.update((first, second))
