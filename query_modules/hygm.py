@@ -24,7 +24,9 @@ _INGESTED = mgp.Record(
     warnings=mgp.List[str],
 )
 _CORRECTED = mgp.Record(entity=mgp.Vertex, entity_id=str, text=str)
-_FORGOTTEN = mgp.Record(sessions=int, turns=int, entities=int, relations=int, jobs=int, remaining=int)
+_FORGOTTEN = mgp.Record(
+    sessions=int, turns=int, entities=int, relations=int, jobs=int, remaining=int, warnings=mgp.List[str]
+)
 
 
 @mgp.write_proc
@@ -35,7 +37,7 @@ def ingest(
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
 ) -> _INGESTED:
-    """Store a session's new turns, and write their entities and facts. Options: `started_at`."""
+    """Store a session's new turns, and write their entities and facts. Options: `started_at`, `append`."""
     return run(ctx, calls.ingest, user, session_id, turns, options)
 
 
@@ -297,7 +299,7 @@ def forget(
 ) -> _FORGOTTEN:
     """Erase a session and its jobs. Repeat it until `remaining` is 0. Options: `turn_ids`, `limit`, `clear_cache`.
 
-    `jobs` are the user's job nodes. Without them it scans the database.
+    `jobs` are the user's job nodes. Passing them spares it a search.
     """
     return run(ctx, calls.forget, user, session_id, options, jobs)
 

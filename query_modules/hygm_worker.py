@@ -7,7 +7,14 @@ from hygm_procedures import calls
 from hygm_procedures.memgraph import run
 
 _FORGOTTEN = mgp.Record(
-    sessions=int, turns=int, entities=int, relations=int, jobs=int, remaining=int, obsolete=mgp.List[mgp.Any]
+    sessions=int,
+    turns=int,
+    entities=int,
+    relations=int,
+    jobs=int,
+    remaining=int,
+    warnings=mgp.List[str],
+    obsolete=mgp.List[mgp.Any],
 )
 _PAGE = mgp.Record(page=str, after=mgp.Nullable[str])
 

@@ -8,7 +8,7 @@ from typing import Any
 from neo4j import Transaction
 from pydantic import BaseModel, Json
 
-from hygm_client.call import Access, checked_id, one
+from hygm_client.call import checked_id, one
 from hygm_client.client import Client
 from hygm_procedures.errors import InvalidArgumentError, InvalidFileError
 from hygm_procedures.extraction.archive import PAGE_TURNS
@@ -62,8 +62,9 @@ def import_user(client: Client, document: object, user: Id | None = None) -> int
 
     def write(transaction: Transaction) -> int:
         bound = client.using(transaction)
-        access: Access = "create" if document.get("versions") else "write"
-        bound.run(replace(one(_Restored, "hygm_worker.import_header", access, owner, page=header), job_states=NOT_DONE))
+        bound.run(
+            replace(one(_Restored, "hygm_worker.import_header", "write", owner, page=header), job_states=NOT_DONE)
+        )
         calls = (
             one(_Restored, "hygm_worker.import_sessions", "write", owner, page=each)
             for each in pages(document["sessions"])

@@ -13,7 +13,7 @@ from tenacity import AsyncRetrying
 
 from hygm_client import procedures
 from hygm_client.address import Address
-from hygm_client.call import Call
+from hygm_client.call import NOBODY, Call
 from hygm_client.corpus import procedures as corpus
 from hygm_client.failures import RETRY_SECONDS, retrying, translated
 
@@ -127,7 +127,7 @@ class AsyncClient:
 
     async def run(self, call: Call[T]) -> T:
         parameters = call.parameters()
-        cypher = call.query("" if call.user is None else await self.label_prefix())
+        cypher = call.query("" if call.user is NOBODY else await self.label_prefix())
 
         async def work(transaction: AsyncTransaction | AsyncManagedTransaction) -> T:
             return call.parse(await (await transaction.run(cypher, parameters)).data())

@@ -1,91 +1,126 @@
 """One call of a procedure, apart from how it is sent."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
+from enum import Enum, auto
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from pydantic import BaseModel
 
+from hygm_client import lookups
+from hygm_client.lookups import quoted as quoted
 from hygm_procedures.errors import InvalidArgumentError
+from hygm_procedures.extraction.lookalikes import anonymous_user, second_anonymous_user
 from hygm_procedures.extraction.values import Id, parse_id, storable
-from hygm_procedures.ontology.labels import USER
 from hygm_procedures.store.jobs import State
-from hygm_procedures.store.schema import JOB, OURS
 
 T = TypeVar("T")
 U = TypeVar("U")
 R = TypeVar("R", bound=BaseModel)
-Access = Literal["read", "write", "create"]
+Access = Literal["read", "write"]
+
+
+class Nobody(Enum):
+    """In place of a call's user: the procedure takes none. It is not None, which a caller can pass by mistake."""
+
+    NOBODY = auto()
+
+
+NOBODY = Nobody.NOBODY
 
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    """A `read` does not write to the user's memory, and a `create` may be its first write.
+    """`arguments` are those that follow the user. A `read` does not write to the user's memory.
 
-    `arguments` are those that follow the user.
-    `deleting` names a further field, which lists edges and nodes that the query must delete. The job nodes in
-    `job_states` are passed last, which spares the procedure a scan. `with_nodes` turns the vertex ids in the argument
-    `nodes` into nodes. `owner` is the label and the property by which `user` is found, which for a corpus is its name.
+    The query finds by index all that the procedure would otherwise have to search for:
+
+    - `owner` has the subqueries that find the nodes of the user or corpus. An `anonymous` call hands the procedure
+      those nodes without the user's id.
+    - The job nodes in `job_states` are passed last, narrowed by the condition `job_filter`.
+    - `with_nodes` turns the vertex ids in the argument `nodes` into nodes.
+
+    `deleting` names a further field, which lists edges and nodes that the query must delete. With `counting_queued`,
+    the query fills in the field `queued`. `extra_parameters` are for the subqueries.
     """
 
     procedure: str
     access: Access
-    user: Id | None
+    user: Id | Nobody
     arguments: Mapping[str, Any]
     fields: Sequence[str]
     parse: Callable[[list[dict[str, Any]]], T]
     deleting: str | None = None
+    owner: Callable[[str], dict[str, str]] = lookups.of_a_user
+    anonymous: bool = False
     job_states: Sequence[State] = ()
+    job_filter: str = "true"
+    counting_queued: bool = False
     with_nodes: bool = False
-    owner: tuple[str, str] = (USER, "user_id")
+    extra_parameters: Mapping[str, Any] = field(default_factory=dict)
 
     def query(self, prefix: str) -> str:
-        """The procedure is handed the user's node, found by index, because an id can cost it a scan."""
-        fields = ", ".join(self.fields)
-        arguments = [f"${name}" for name in self.arguments]
-        if self.user is None:
-            find = ""
-            if self.job_states:
-                jobs = f"UNWIND $job_states AS state OPTIONAL MATCH (j:{JOB} {{state: state}})"
-                find = f"{jobs} WITH j ORDER BY id(j) WITH collect(j) AS found "
-                arguments.append("found")
-            return f"{find}CALL {self.procedure}({', '.join(arguments)}) YIELD {fields} RETURN {fields}"
-        pattern = f"(u:{quoted(prefix + self.owner[0])} {{{self.owner[1]}: $user}})"
-        find = f"MERGE {pattern} ON CREATE SET u:{OURS}" if self.access == "create" else f"OPTIONAL MATCH {pattern}"
-        find, carried = f"{find} WITH u LIMIT 1", "u"
+        subqueries, arguments = {}, [f"${name}" for name in self.arguments]
+        if self.user is not NOBODY:
+            subqueries = self.owner(prefix)
+            arguments.insert(
+                0, f"{{id: {'null' if self.anonymous else '$user'}, hygm_found: {' + '.join(subqueries)}}}"
+            )
         if self.job_states:
-            # A WHERE could make Memgraph start from the index of states, which has every user's jobs.
-            found = "collect(CASE WHEN j.state IN $job_states THEN j END) AS found"
-            find, carried = f"{find} OPTIONAL MATCH (j:{JOB} {{user_id: $user}}) WITH u, {found}", "u, found"
+            subqueries["found"] = lookups.jobs(self.job_filter, of_one_user=self.user is not NOBODY)
             arguments.append("found")
         if self.with_nodes:
-            nodes = "UNWIND $nodes AS i MATCH (n) WHERE id(n) = i RETURN collect(n) AS found"
-            find, carried, arguments = f"{find} CALL {{ {nodes} }}", "u, found", ["found"]
-        yields = f"{fields}, {self.deleting}" if self.deleting else fields
-        call = f"CALL {self.procedure}({', '.join(['coalesce(u, $user)', *arguments])}) YIELD {yields}"
-        then = (
-            f" CALL {{ WITH {self.deleting} UNWIND {self.deleting} AS old DETACH DELETE old }}" if self.deleting else ""
-        )
-        return f"{find} CALL {{ WITH {carried} {call} RETURN {yields} }}{then} RETURN {fields}"
+            subqueries["found"] = "UNWIND $nodes AS i MATCH (n) WHERE id(n) = i RETURN collect(n)"
+            arguments = ["found" if argument == "$nodes" else argument for argument in arguments]
+        yields = ", ".join([*self.fields, self.deleting] if self.deleting else self.fields)
+        call = f"CALL {self.procedure}({', '.join(arguments)}) YIELD {yields} RETURN {yields}"
+        if not subqueries:
+            return call
+        clauses = [f"CALL {{ {subquery} AS {name} }}" for name, subquery in subqueries.items()]
+        returned = list(self.fields)
+        if self.counting_queued:
+            clauses.append(f"CALL {{ {lookups.COUNT_QUEUED} AS waiting }}")
+            returned[returned.index("queued")] = "waiting AS queued"
+        clauses.append(f"CALL {{ WITH {', '.join(subqueries)} {call} }}")
+        if self.deleting:
+            clauses.append(f"CALL {{ WITH {self.deleting} UNWIND {self.deleting} AS old DETACH DELETE old }}")
+        return f"{' '.join(clauses)} RETURN {', '.join(returned)}"
 
     def then(self, convert: Callable[[T], U]) -> "Call[U]":
         return replace(cast(Call[U], self), parse=lambda rows: convert(self.parse(rows)))
 
     def parameters(self) -> dict[str, Any]:
-        user = None if self.user is None else checked_id(self.user, "user" if self.owner[0] == USER else "corpus")
-        given = {"job_states": self.job_states, **self.arguments}
-        return {"user": user} | {name: _sendable(value) for name, value in given.items()}
+        given = {"job_states": self.job_states, **self.extra_parameters, **self.arguments}
+        parameters = {name: _sendable(value) for name, value in given.items()}
+        if self.user is not NOBODY:
+            parameters["user"] = checked_id(self.user, "corpus" if self.owner is lookups.of_a_corpus else "user")
+        return parameters
 
 
-def one(result: type[R], procedure: str, access: Access, user: Id | None, /, **arguments: Any) -> Call[R]:
+def one(result: type[R], procedure: str, access: Access, user: Id | Nobody, /, **arguments: Any) -> Call[R]:
     fields = list(result.model_fields)
     return Call(procedure, access, user, arguments, fields, lambda rows: result.model_validate(rows[0]))
 
 
-def many(result: type[R], procedure: str, user: Id | None, /, **arguments: Any) -> Call[list[R]]:
+def many(result: type[R], procedure: str, user: Id | Nobody, /, **arguments: Any) -> Call[list[R]]:
     fields = list(result.model_fields)
     return Call(procedure, "read", user, arguments, fields, lambda rows: list(map(result.model_validate, rows)))
+
+
+def in_a_session(
+    result: type[R], procedure: str, access: Access, user: Id | None, session_id: Id, /, **arguments: Any
+) -> Call[R]:
+    """As `one`, for a procedure that takes a session next. With no user, that session has one of its own."""
+    session_id = checked_id(session_id, "session_id")
+    if user is not None:
+        return one(result, procedure, access, user, session=session_id, **arguments)
+    return replace(
+        one(result, procedure, access, anonymous_user(session_id), session=session_id, **arguments),
+        anonymous=True,
+        owner=lookups.of_an_anonymous_user,
+        extra_parameters={"second_user": second_anonymous_user(session_id)},
+    )
 
 
 def checked_id(value: object, name: str) -> Id:
@@ -94,11 +129,6 @@ def checked_id(value: object, name: str) -> Id:
         return parse_id(value)
     except ValueError as error:
         raise InvalidArgumentError(f"{name} {error}") from None
-
-
-def quoted(name: str) -> str:
-    """A label or a property name for Cypher, which has no parameters for them."""
-    return "`" + name.replace("`", "``") + "`"
 
 
 def _sendable(value: Any) -> Any:

@@ -13,7 +13,7 @@ from tenacity import Retrying
 
 from hygm_client import procedures
 from hygm_client.address import Address
-from hygm_client.call import Call
+from hygm_client.call import NOBODY, Call
 from hygm_client.corpus import procedures as corpus
 from hygm_client.failures import RETRY_SECONDS, retrying, translated
 
@@ -134,7 +134,7 @@ class Client:
 
     def run(self, call: Call[T]) -> T:
         parameters = call.parameters()
-        cypher = call.query("" if call.user is None else self.label_prefix())
+        cypher = call.query("" if call.user is NOBODY else self.label_prefix())
 
         def work(transaction: Transaction | ManagedTransaction) -> T:
             return call.parse(transaction.run(cypher, parameters).data())

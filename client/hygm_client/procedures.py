@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, TypedDict, Unpack
 
-from hygm_client import results
-from hygm_client.call import Call, checked_id, many, one
+from hygm_client import lookups, results
+from hygm_client.call import NOBODY, Call, checked_id, in_a_session, many, one
 from hygm_client.prompts import as_prompt
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.syntax import Syntax
 from hygm_procedures.settings import Bounds
-from hygm_procedures.store.jobs import NOT_DONE, STATES, UNFINISHED, State
+from hygm_procedures.store.jobs import NOT_DONE, STATES, State
 
 Turns = str | Sequence[Mapping[str, Any]]
 
@@ -29,27 +29,30 @@ class RecallOptions(TypedDict, total=False):
 
 
 def ingest(
-    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None
+    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None, append: Id | None = None
 ) -> Call[results.Ingested]:
-    """Store a session's new turns, and write their entities and facts."""
-    session_id = checked_id(session_id, "session_id")
-    user = f"anon-{session_id}" if user is None else user
-    options = {"started_at": started_at}
-    return one(results.Ingested, "hygm.ingest", "create", user, session=session_id, turns=turns, options=options)
+    """Store a session's new turns, and write their entities and facts.
+
+    `append` is a request id of yours. These turns are then new even if they repeat earlier ones, and the same id
+    again stores nothing.
+    """
+    options = {"started_at": started_at, "append": append}
+    return in_a_session(results.Ingested, "hygm.ingest", "write", user, session_id, turns=turns, options=options)
 
 
 def enqueue(
-    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None
+    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None, append: Id | None = None
 ) -> Call[results.Queued]:
     """As `ingest`, but later, by the worker. It conflicts with nothing."""
-    now = ingest(user, session_id, turns, started_at=started_at)
-    return one(results.Queued, "hygm.enqueue", "read", now.user, **now.arguments)
+    options = {"started_at": started_at, "append": append}
+    return in_a_session(results.Queued, "hygm.enqueue", "read", user, session_id, turns=turns, options=options)
 
 
 def extract(user: Id | None, turns: Turns, *, version: int | None = None) -> Call[list[results.Extracted]]:
     """What `ingest` would find, without storing it."""
-    nobody = {"nobody": None} if user is None else {}
-    return many(results.Extracted, "hygm.extract", user, **nobody, turns=turns, options={"version": version})
+    if user is None:
+        return many(results.Extracted, "hygm.extract", NOBODY, user=None, turns=turns, options={"version": version})
+    return many(results.Extracted, "hygm.extract", user, turns=turns, options={"version": version})
 
 
 def reextract(user: Id, session_id: Id) -> Call[results.Ingested]:
@@ -77,7 +80,7 @@ def facts(
 def recall(user: Id, text: str, **options: Unpack[RecallOptions]) -> Call[list[results.Recalled]]:
     """The facts and passages that bear on a text, best first."""
     call = many(results.Recalled, "hygm.recall", user, text=text, options=options)
-    return dataclasses.replace(call, job_states=UNFINISHED)
+    return dataclasses.replace(call, counting_queued=True)
 
 
 def recall_prompt(user: Id, text: str, **options: Unpack[RecallOptions]) -> Call[str]:
@@ -112,7 +115,7 @@ def load_ontology(
 ) -> Call[results.Loaded]:
     """Store an ontology's text as the user's next version."""
     options = {"adopt": adopt, "replace": replace, "format": format, "classes": classes, "properties": properties}
-    return one(results.Loaded, "hygm.load_ontology", "create", user, source=source, options=options)
+    return one(results.Loaded, "hygm.load_ontology", "write", user, source=source, options=options)
 
 
 def propose(user: Id, changes: Sequence[Mapping[str, Any]], *, name: str | None = None) -> Call[results.Proposed]:
@@ -178,7 +181,7 @@ def ontology_report(
 
 
 def forget(
-    user: Id,
+    user: Id | None,
     session_id: Id,
     *,
     turn_ids: Sequence[Id] | None = None,
@@ -187,27 +190,20 @@ def forget(
 ) -> Call[results.Forgotten]:
     """Erase a session, or some of its turns, and their jobs. Repeat it until `remaining` is 0."""
     options = {"turn_ids": turn_ids, "limit": limit, "clear_cache": clear_cache}
-    call = one(
-        results.Forgotten,
-        "hygm_worker.forget",
-        "write",
-        user,
-        session=checked_id(session_id, "session_id"),
-        options=options,
-    )
-    return dataclasses.replace(call, deleting="obsolete", job_states=STATES)
+    call = in_a_session(results.Forgotten, "hygm_worker.forget", "write", user, session_id, options=options)
+    return dataclasses.replace(call, deleting="obsolete", job_states=STATES, job_filter="j.session_id = $session")
 
 
 def forget_user(user: Id, *, limit: int = 5000, clear_cache: bool = False) -> Call[results.Forgotten]:
     """Erase all that hygm holds on a user. Repeat it until `remaining` is 0."""
-    call = one(
-        results.Forgotten,
-        "hygm_worker.forget_user",
-        "write",
-        user,
-        options={"limit": limit, "clear_cache": clear_cache},
+    options = {"limit": limit, "clear_cache": clear_cache}
+    return dataclasses.replace(
+        one(results.Forgotten, "hygm_worker.forget_user", "write", user, options=options),
+        deleting="obsolete",
+        job_states=STATES,
+        owner=lookups.of_a_user_to_erase,
+        extra_parameters={"most_turns": _usable_limit(limit, 500) + 1},
     )
-    return dataclasses.replace(call, deleting="obsolete", job_states=STATES)
 
 
 def jobs(
@@ -215,18 +211,27 @@ def jobs(
 ) -> Call[list[results.Job]]:
     """The jobs that are not done, or those with this id or state."""
     options = {"job_id": job_id, "user_id": user_id, "state": state, "limit": limit}
-    states = (state,) if state else STATES if job_id else NOT_DONE
-    return dataclasses.replace(many(results.Job, "hygm.jobs", None, options=options), job_states=states)
+    return dataclasses.replace(
+        many(results.Job, "hygm.jobs", NOBODY, options=options),
+        job_states=(state,) if state else STATES if job_id else NOT_DONE,
+        job_filter=" AND ".join(f"($options.{n} IS NULL OR j.{n} = $options.{n})" for n in ("job_id", "user_id")),
+        extra_parameters={"most_jobs": _usable_limit(limit, 1000)},
+    )
+
+
+def _usable_limit(limit: object, default: int) -> int:
+    """Return a number that Cypher's LIMIT accepts. It is left to the procedure to refuse a bad one."""
+    return min(limit, 2**31) if isinstance(limit, int) and limit > 0 else default
 
 
 def status() -> Call[list[results.Check]]:
     """The modules' version and settings, and whether the sidecar answers."""
-    return many(results.Check, "hygm.status", None)
+    return many(results.Check, "hygm.status", NOBODY)
 
 
 def settings() -> Call[list[results.Setting]]:
     """The settings that the modules run with."""
-    return many(results.Setting, "hygm.settings", None)
+    return many(results.Setting, "hygm.settings", NOBODY)
 
 
 def prefix_in(found: list[results.Setting]) -> str:

@@ -145,6 +145,7 @@ class Forgotten(_Result):
     relations: int
     jobs: int
     remaining: int
+    warnings: list[str]
 
 
 class Entry(_Result):

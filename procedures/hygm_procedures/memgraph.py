@@ -12,6 +12,7 @@ from hygm_procedures.errors import HygmError, UnexpectedError, WriteConflictErro
 from hygm_procedures.settings import Settings
 from hygm_procedures.sidecar import Sidecar
 from hygm_procedures.store.mgp_host import MgpElement, MgpGraph, MgpNode
+from hygm_procedures.store.search_terms import Located
 
 _KEPT = {*sys.stdlib_module_names, "typing_extensions", "typing_inspection"}
 vars(sys)["hygm_kept_modules"] = {
@@ -47,6 +48,9 @@ def run(ctx: mgp.ProcCtx, procedure: Callable[..., list[Row]], *arguments: Any) 
 def _incoming(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_incoming, value))
+    if isinstance(value, dict) and isinstance(value.get("hygm_found"), tuple):
+        nodes = (node for node in value["hygm_found"] if isinstance(node, mgp.Vertex))
+        return Located(value.get("id"), tuple(map(MgpNode, nodes)))
     return MgpNode(value) if isinstance(value, mgp.Vertex) else value
 
 

@@ -173,6 +173,8 @@ def test_each_lookup_uses_an_index(client, cypher):
         "options": {},
         "run": False,
         "job_states": ["queued", "running"],
+        "most_jobs": 1,
+        "most_turns": 1,
         "message": "m",
         "messages": ["m"],
     }

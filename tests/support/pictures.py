@@ -14,7 +14,7 @@ _STRUCTURE = {
     "HYGM_HOLDS",
 }
 _OPAQUE = {"entity_id", "hygm_origin", "hygm_memory", "hygm_revision", "hygm_tally", "hygm_message", "created_at"}
-_OPAQUE |= {"hygm_shelf", "hygm_vectors"}
+_OPAQUE |= {"hygm_shelf", "hygm_vectors", "hygm_written", "hygm_source", "hygm_bound"}
 
 
 class Node(NamedTuple):

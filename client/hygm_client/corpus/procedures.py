@@ -7,11 +7,10 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator
 
-from hygm_client import results
+from hygm_client import lookups, results
 from hygm_client.call import Call, many, one
 from hygm_procedures.corpus.artifacts import Layer
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.store.schema import CORPUS
 
 T = TypeVar("T")
 
@@ -35,7 +34,7 @@ def corpus_load(
     """Store a KG, GI or bridge document in place of the episode's last."""
     text = artifact if isinstance(artifact, str) else json.dumps(artifact, default=lambda time: time.isoformat())
     options = {"strict": strict, "transcript": transcript, "segments": segments}
-    return _owned(one(results.LoadedArtifact, "corpus.load", "create", corpus, artifact=text, options=options))
+    return _owned(one(results.LoadedArtifact, "corpus.load", "write", corpus, artifact=text, options=options))
 
 
 def corpus_export(corpus: str, episode_id: str, layer: Layer) -> Call[results.Exported]:
@@ -79,4 +78,4 @@ def enrich_episode(corpus: str, before: Episode, after: Episode) -> Call[Enriche
 
 
 def _owned(call: Call[T]) -> Call[T]:
-    return dataclasses.replace(call, owner=(CORPUS, "name"))
+    return dataclasses.replace(call, owner=lookups.of_a_corpus)

@@ -1,11 +1,11 @@
 """The procedures of `hygm_worker` that only the worker calls."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel, Json
 
-from hygm_client.call import Call, many, one
+from hygm_client.call import Call, in_a_session, one
 from hygm_client.results import Ingested
 from hygm_procedures.extraction.runs import Delta, Finding
 from hygm_procedures.extraction.values import Id
@@ -15,7 +15,7 @@ from hygm_procedures.ontology.types import Ontology
 class Writing(NamedTuple):
     """The arguments of an ingest or, with no turns, of a re-extraction."""
 
-    user: Id
+    user: Id | None
     session: Id
     turns: list[dict[str, Any]] | None
     options: dict[str, Any]
@@ -46,19 +46,20 @@ class Finished(BaseModel):
 
 def unread(writing: Writing) -> Call[Unread]:
     user, session, turns, options = writing
-    return one(Unread, "hygm_worker.unread", "create", user, session=session, turns=turns, options=options)
+    return in_a_session(Unread, "hygm_worker.unread", "read", user, session, turns=turns, options=options)
 
 
 def read(writing: Writing) -> Call[Read]:
     user, session, turns, options = writing
-    return one(Read, "hygm_worker.read", "read", user, session=session, turns=turns, options=options)
+    return in_a_session(Read, "hygm_worker.read", "read", user, session, turns=turns, options=options)
 
 
 def commit(writing: Writing, answers: str) -> Call[list[Ingested]]:
-    """No row for a session that has gone."""
+    """There is no row for a session that has gone."""
     user, session, turns, options = writing
-    call = many(Ingested, "hygm_worker.commit", user, session=session, turns=turns, options=options, answers=answers)
-    return replace(call, access="create")
+    arguments = {"turns": turns, "options": options, "answers": answers}
+    call = in_a_session(Ingested, "hygm_worker.commit", "write", user, session, **arguments)
+    return replace(cast(Call[list[Ingested]], call), parse=lambda rows: list(map(Ingested.model_validate, rows)))
 
 
 def start_run(user: Id) -> Call[Started]:

@@ -67,7 +67,8 @@ def _checking() -> Iterator[None]:
 
 
 def _turn(turn: ArchivedTurn) -> Row:
-    return dict(turn) | {"extraction": turn.extraction.model_dump(mode="json", exclude_none=True)}
+    fields = {name: value for name, value in turn if value is not None or name not in ("written", "request")}
+    return fields | {"extraction": turn.extraction.model_dump(mode="json", exclude_none=True)}
 
 
 def _as_text(value: object) -> str:

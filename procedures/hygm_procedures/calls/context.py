@@ -7,13 +7,17 @@ from typing import Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from hygm_procedures.errors import InvalidArgumentError, problems
+from hygm_procedures.extraction.lookalikes import anonymous_user, lookalike, second_anonymous_user
 from hygm_procedures.extraction.values import Id, parse_id
 from hygm_procedures.settings import Settings
 from hygm_procedures.sidecar import Reader
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.graph import Graph
 from hygm_procedures.store.memory import Memory
+from hygm_procedures.store.search_terms import Located
+from hygm_procedures.store.sessions import Session
 from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.users import is_anonymous
 from hygm_procedures.store.versions import Versions
 
 Row = dict[str, Any]
@@ -36,6 +40,20 @@ class Context:
     def open(self, user: object) -> tuple[Memory, Versions]:
         memory = Memory(self.graph, self.settings, user)
         return memory, Versions(memory)
+
+    def open_for_session(self, user: object, session_id: Id) -> tuple[Memory, Versions]:
+        """Open a user or, if none is given, the session's own anonymous user."""
+        if not is_anonymous(user):
+            return self.open(user)
+
+        def open_as(user_id: str) -> tuple[Memory, Versions]:
+            return self.open(Located(user_id, user.nodes) if isinstance(user, Located) else user_id)
+
+        usual, other_id = open_as(anonymous_user(session_id)), lookalike(session_id)
+        if other_id is None or Session(usual[0], session_id).node:
+            return usual
+        second = open_as(second_anonymous_user(session_id))
+        return second if second[0].exists or Session(usual[0], other_id).node else usual
 
     def corpus(self, given: object) -> Corpus:
         return Corpus(self.graph, self.settings.label_prefix, given)

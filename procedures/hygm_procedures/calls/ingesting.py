@@ -1,18 +1,20 @@
 """`ingest` and `reextract`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from hygm_procedures.calls.annotating import annotated
-from hygm_procedures.calls.context import Context, Options, Row, session_id_of
+from hygm_procedures.calls.context import Context, Row, session_id_of
 from hygm_procedures.calls.indexing import embedded
+from hygm_procedures.calls.placing import IngestOptions, QueuedOptions, place
 from hygm_procedures.errors import UnknownSessionError
 from hygm_procedures.extraction.derivation import Derived, derive
+from hygm_procedures.extraction.lookalikes import anonymous_user
 from hygm_procedures.extraction.reextraction import reextracted
 from hygm_procedures.extraction.spans import Extraction
 from hygm_procedures.extraction.turns import GivenTurn, Turn, parse_turns, warnings_about
-from hygm_procedures.extraction.values import Id, Time
+from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.schedule import is_due
 from hygm_procedures.store import backlog, relabel
 from hygm_procedures.store.jobs import add_job
@@ -20,19 +22,9 @@ from hygm_procedures.store.memory import Memory
 from hygm_procedures.store.schema import VECTORS
 from hygm_procedures.store.sessions import Session, read_turn
 from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.users import is_anonymous
 from hygm_procedures.store.versions import Version, Versions
 from hygm_procedures.store.writer import Writer
-
-
-class IngestOptions(Options):
-    started_at: Time | None = None
-
-
-class QueuedOptions(IngestOptions):
-    """`now` is when the job was queued. With `mirror`, a turn also follows edits to its role, speaker and time."""
-
-    now: Time | None = None
-    mirror: bool = False
 
 
 def ingest(context: Context, user: object, session_id: object, turns: object, options: object = None) -> list[Row]:
@@ -41,18 +33,23 @@ def ingest(context: Context, user: object, session_id: object, turns: object, op
 
 def ingest_with(context: Context, user: object, session_id: object, turns: object, chosen: QueuedOptions) -> list[Row]:
     session_id, given = session_id_of(session_id), parse_turns(turns)
-    memory, versions = context.open(f"anon-{session_id}" if user is None else user)
+    memory, versions = context.open_for_session(user, session_id)
     session = Session(memory, session_id)
-    places = dict(places_of(session, given, chosen))
+    placement = place(session, given, chosen)
     derived: list[Derived] = []
-    warnings = warnings_about(given)
-    if places or session.node is None:
+    warnings = warnings_about(given) + placement.warnings
+    if is_anonymous(user) and memory.names.user_id != anonymous_user(session_id):
+        warnings.append(f"this session's user is {memory.names.user_id!r}, as another session has the usual one")
+    if placement.places or session.node is None:
         # Locking first makes a call that is bound to conflict fail before it has cost the model any time.
         memory.lock()
-        fresh = extracted(context, session_id, given, places, versions.adopted)
+        fresh = extracted(context, session_id, placement.turns, placement.places, versions.adopted)
+        first_new = next((turn.turn_id for turn in fresh if turn.position >= session.next_position), None)
         derived = _write(context, memory, versions, session, fresh, warnings)
+        for turn in fresh:
+            session.note_sending(turn.turn_id, placement.sent_at, chosen.append if turn.turn_id == first_new else None)
         _count_towards_a_run(memory, versions, session)
-    return [_summary(session, versions, derived, len(given) - len(places), warnings)]
+    return [_summary(session, versions, derived, len(given) - len(placement.places), warnings)]
 
 
 def reextract(context: Context, user: object, session_id: object) -> list[Row]:
@@ -75,25 +72,6 @@ def reextract(context: Context, user: object, session_id: object) -> list[Row]:
 def is_read(context: Context, role: str, known: Extraction | None) -> bool:
     """Whether the model reads a turn."""
     return not (known and known.origin == "supplied") and not (role == "assistant" and context.settings.skip_assistant)
-
-
-def places_of(
-    session: Session, given: Mapping[Id, GivenTurn], chosen: QueuedOptions
-) -> Iterator[tuple[Id, tuple[int, datetime]]]:
-    """The position and time of each turn that is new, or has changed."""
-    now, position = chosen.now or datetime.now(UTC), session.next_position
-    compared = ("text", "role", "speaker") if chosen.mirror else ("text",)
-    for turn_id, turn in given.items():
-        if (stored := session.turn(turn_id)) is None:
-            usual = chosen.started_at + timedelta(seconds=position) if chosen.started_at else now
-            yield turn_id, (position, turn.at or usual)
-            position += 1
-            continue
-        at = turn.at or stored.get("at")
-        if any(stored.get(name) != getattr(turn, name) for name in compared) or (
-            chosen.mirror and at != stored.get("at")
-        ):
-            yield turn_id, (stored.get("position"), at)
 
 
 def extracted(

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from hygm_procedures.calls.annotating import annotated
-from hygm_procedures.calls.context import Context, Row
-from hygm_procedures.calls.ingesting import IngestOptions, extracted
+from hygm_procedures.calls.context import Context, Options, Row
+from hygm_procedures.calls.ingesting import extracted
 from hygm_procedures.extraction.derivation import Derived, derive
 from hygm_procedures.extraction.identity import THE_USER, Identity
 from hygm_procedures.extraction.measures import as_properties
 from hygm_procedures.extraction.turns import Turn, parse_turns
+from hygm_procedures.extraction.values import Time
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.versions import starting_version
 
 
-class ExtractOptions(IngestOptions):
+class ExtractOptions(Options):
+    started_at: Time | None = None
     version: int | None = None
 
 

@@ -6,12 +6,13 @@ from itertools import islice
 from pydantic import Field
 
 from hygm_procedures.calls.context import Context, Options, Row, session_id_of
-from hygm_procedures.calls.ingesting import IngestOptions
+from hygm_procedures.calls.placing import IngestOptions
 from hygm_procedures.errors import DeriveOffError
+from hygm_procedures.extraction.lookalikes import anonymous_user
 from hygm_procedures.extraction.turns import parse_turns
 from hygm_procedures.extraction.values import GivenId, parse_time
 from hygm_procedures.store.jobs import Jobs, State, add_job, find_jobs
-from hygm_procedures.store.users import user_id_of
+from hygm_procedures.store.users import is_anonymous, user_id_of
 
 _SHOWN = ("job_id", "kind", "state", "user_id", "session_id", "error")
 
@@ -29,10 +30,17 @@ class JobsOptions(Options):
 
 def enqueue(context: Context, user: object, session_id: object, turns: object, options: object = None) -> list[Row]:
     session_id, given, chosen = session_id_of(session_id), parse_turns(turns), IngestOptions.of(options)
-    user_id = user_id_of(f"anon-{session_id}" if user is None else user)
-    payload = json.dumps([turn.as_given(turn_id) for turn_id, turn in given.items()], ensure_ascii=False)
+    # Under `append`, a turn with no id gets one only when the worker sees what the session holds by then.
+    payload = [turn.as_given(turn_id if chosen.append is None else turn.id) for turn_id, turn in given.items()]
     job_id = add_job(
-        context.graph, "ingest", user_id, session_id=session_id, turns=payload, started_at=chosen.started_at
+        context.graph,
+        "ingest",
+        user_id_of(anonymous_user(session_id) if is_anonymous(user) else user),
+        anonymous=is_anonymous(user) or None,
+        session_id=session_id,
+        turns=json.dumps(payload, ensure_ascii=False),
+        started_at=chosen.started_at,
+        append=chosen.append,
     )
     return [{"job_id": job_id}]
 

@@ -7,6 +7,7 @@ from hygm_procedures.answers import Answered, Answers, gather
 from hygm_procedures.calls import ingesting
 from hygm_procedures.calls.context import Context, Row, session_id_of
 from hygm_procedures.calls.indexing import lacking_vectors
+from hygm_procedures.calls.placing import QueuedOptions, place
 from hygm_procedures.errors import UnknownSessionError
 from hygm_procedures.extraction.spans import Extraction
 from hygm_procedures.extraction.turns import parse_turns
@@ -33,7 +34,7 @@ def commit(
 ) -> list[Row]:
     answered = replace(context, sidecar=Answered(Answers.model_validate_json(answers), context.sidecar))
     if turns is not None:
-        return ingesting.ingest_with(answered, user, session_id, turns, ingesting.QueuedOptions.of(options))
+        return ingesting.ingest_with(answered, user, session_id, turns, QueuedOptions.of(options))
     try:
         return ingesting.reextract(answered, user, session_id)
     except UnknownSessionError:  # Its last message has been deleted since the job was queued.
@@ -43,15 +44,15 @@ def commit(
 def _unread(
     context: Context, user: object, session_id: object, turns: object, options: object
 ) -> tuple[Ontology, list[str], list[str]]:
-    memory, versions = context.open(user)
+    memory, versions = context.open_for_session(user, session_id_of(session_id))
     session = Session(memory, session_id_of(session_id))
     due: dict[Id, tuple[str, str, Extraction | None]]
     if turns is None:
         due = {turn.turn_id: (turn.text, turn.role, turn.extraction) for turn in map(read_turn, session.turns())}
     else:
-        given = parse_turns(turns)
-        places = ingesting.places_of(session, given, ingesting.QueuedOptions.of(options))
-        due = {each: (given[each].text, given[each].role, given[each].supplied()) for each, _ in places}
+        placement = place(session, parse_turns(turns), QueuedOptions.of(options))
+        placed = {turn_id: placement.turns[turn_id] for turn_id in placement.places}
+        due = {turn_id: (turn.text, turn.role, turn.supplied()) for turn_id, turn in placed.items()}
     texts = [text for text, role, known in due.values() if text.strip() and ingesting.is_read(context, role, known)]
     unembedded = lacking_vectors(context, session, {turn_id: each[0] for turn_id, each in due.items()})
     return versions.adopted.catalog.active, texts, [passage for text in unembedded for passage in passages_of(text)]

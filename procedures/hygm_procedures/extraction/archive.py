@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from hygm_procedures.extraction.corrections import Correction
 from hygm_procedures.extraction.spans import Extraction
@@ -64,6 +64,8 @@ class ArchivedTurn(_Part):
     model: Text | None
     revision: int
     message: Text | None
+    written: int | None = Field(default=None, ge=0, lt=2**63)
+    request: str | None = Field(default=None, pattern="^a[0-9a-f]{24}$")
 
 
 class ArchivedSession(_Part):

@@ -110,7 +110,7 @@ class GivenTurn(_Given, extra="allow"):
         self.role = canonical_role(self.role) or ("participant" if self.speaker else "user")
         return self
 
-    def as_given(self, turn_id: Id) -> dict[str, Any]:
+    def as_given(self, turn_id: Id | None) -> dict[str, Any]:
         """As JSON values that read back as this turn."""
         at = self.at and self.at.isoformat()
         return self.model_dump(include=GivenTurn.model_fields.keys() - {"at"}, exclude_none=True) | {

@@ -10,8 +10,9 @@ from hygm_procedures.extraction.derivation import derive
 from hygm_procedures.extraction.turns import Turn
 from hygm_procedures.extraction.values import Id, parse_time
 from hygm_procedures.store.graph import Node
+from hygm_procedures.store.jobs import create_job, tag_by_id
 from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import ADOPTED, FORMAT, JOB, MESSAGE, NEXT, OURS, REVISION, VERSION, Keyed
+from hygm_procedures.store.schema import ADOPTED, FORMAT, MESSAGE, NEXT, REQUEST, REVISION, VERSION, WRITTEN, Keyed
 from hygm_procedures.store.sessions import Session, read_turn
 from hygm_procedures.store.trash import Trash
 from hygm_procedures.store.versions import Versions
@@ -30,6 +31,8 @@ _OF_A_JOB = (
     "error",
     MESSAGE,
 )
+_OF_SOME_JOBS = ("append", "anonymous")
+_NOT_OF_A_TURN = ("revision", "message", "written", "request")
 
 
 def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Header:
@@ -55,11 +58,17 @@ def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Heade
         bounds=memory.own_bounds(),
         versions=sorted((archived(node) for _, node in memory.walk(Keyed.VERSION)), key=lambda each: each.version),
         corrections=memory.corrections(versions.vocabulary()).made,
-        jobs=[
-            {name: job.get(name) for name in _OF_A_JOB} | {"state": "dead" if job.get("state") == "dead" else "queued"}
-            for job in pending
-        ],
+        jobs=list(map(_archived_job, pending)),
     )
+
+
+def _archived_job(job: Node) -> dict[str, object]:
+    archived = {name: job.get(name) for name in _OF_A_JOB}
+    archived |= {name: job.get(name) for name in _OF_SOME_JOBS if job.get(name) is not None}
+    if message := job.get(MESSAGE):
+        # A vertex id means nothing in another database.
+        archived[MESSAGE] = tag_by_id(message, job.get("turn_id"))
+    return archived | {"state": "dead" if job.get("state") == "dead" else "queued"}
 
 
 def session_of(memory: Memory, node: Node) -> ArchivedSession:
@@ -69,6 +78,8 @@ def session_of(memory: Memory, node: Node) -> ArchivedSession:
             **{name: value for name, value in vars(read_turn(each)).items() if name != "session_id"},
             revision=each.get(REVISION),
             message=each.get(MESSAGE),
+            written=each.get(WRITTEN),
+            request=each.get(REQUEST),
         )
         for each in session.turns()
     ]
@@ -87,9 +98,9 @@ def restore_header(memory: Memory, header: Header) -> None:
     if numbers != list(range(len(numbers))) or len(adopted) != bool(numbers):
         raise InvalidFileError("its versions must run from 0, with one adopted")
     for job in header.jobs:
-        properties = {name: job.get(name) for name in (*_OF_A_JOB, "state")} | {"user_id": memory.names.user_id}
+        properties = {name: job.get(name) for name in (*_OF_A_JOB, *_OF_SOME_JOBS, "state")}
         started = properties["started_at"] and parse_time(properties["started_at"])
-        memory.graph.create_node((OURS, JOB), properties | {"started_at": started})
+        create_job(memory.graph, properties | {"user_id": memory.names.user_id, "started_at": started})
     if not numbers:
         return
     memory.open_for_writing()
@@ -116,12 +127,14 @@ def restore_sessions(memory: Memory, versions: Versions, sessions: Iterable[Arch
                 f"session {archived.session_id!r}: {misfit or 'it, or a turn of it, is there twice'}"
             )
         turns = [
-            Turn(archived.session_id, **{name: value for name, value in each if name not in ("revision", "message")})
+            Turn(archived.session_id, **{name: value for name, value in each if name not in _NOT_OF_A_TURN})
             for each in archived.turns
         ]
         nodes = session.store(turns, archived.ontology_version)
         for node, turn, each in zip(nodes, turns, archived.turns, strict=True):
-            node.set({REVISION: each.revision, MESSAGE: each.message})
+            node.set({REVISION: each.revision, MESSAGE: each.message, WRITTEN: each.written})
+            if each.request:
+                session.note_request(node, each.request)
             writer.write(node, turn, derive(turn, vocabulary, corrections))
         session.resume(archived.next_position, archived.substantial)
     writer.finish()

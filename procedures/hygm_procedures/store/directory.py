@@ -7,7 +7,7 @@ write rolls back with its transaction, and keys come out in order, so a long wal
 from collections.abc import Callable, Iterable, Iterator
 
 from hygm_procedures.store.graph import Graph, Node, Properties, targets
-from hygm_procedures.store.schema import BUCKET, HAS_BUCKET, KEY, OURS, Keyed
+from hygm_procedures.store.schema import BUCKET, HAS_BUCKET, KEY, OURS, REQUEST, Keyed
 
 CAPACITY = 128
 _DIGITS = "0123456789abcdef"
@@ -20,6 +20,10 @@ class _StaleError(Exception):
 def _parse(entries: str | None) -> dict[str, int]:
     parts = (entries or "").split()
     return dict(zip(parts[::2], map(int, parts[1::2]), strict=True))
+
+
+def _has_key(node: Node, key: str) -> bool:
+    return bool(node.get(REQUEST if key.startswith(Keyed.REQUEST) else KEY) == key)
 
 
 def _entry(key: str, node_id: int) -> str:
@@ -113,7 +117,7 @@ class Directory:
 
     def _checked(self, node_id: int, key: str) -> Node:
         node = self._graph.node(node_id)
-        if node is None or node.get(KEY) != key:
+        if node is None or not _has_key(node, key):
             raise _StaleError
         return node
 
@@ -179,9 +183,9 @@ class Directory:
             key: node_id
             for bucket in (self._root, *buckets)
             for key, node_id in _parse(bucket.get("entries")).items()
-            if (node := self._graph.node(node_id)) and node.get(KEY) == key
+            if (node := self._graph.node(node_id)) and _has_key(node, key)
         }
-        entries |= {key: node.id for node in self._reachable() if (key := node.get(KEY))}
+        entries |= {key: node.id for node in self._reachable() for key in (node.get(KEY), node.get(REQUEST)) if key}
         if self._graph.writable:
             self.reset(entries, buckets)
         else:

@@ -6,7 +6,8 @@ from datetime import date, datetime, time, timedelta, timezone
 from itertools import count
 from typing import Any
 
-from hygm_procedures.store.graph import Edge, Node, Properties, safe_duration
+from hygm_procedures.store.graph import Edge, Node, Properties, Term, safe_duration
+from hygm_procedures.store.search_terms import terms_of
 
 _ABSENT = object()
 
@@ -60,6 +61,12 @@ class EmbeddedGraph:
 
     def nodes(self) -> Iterator[Node]:
         return iter(list(self._nodes.values()))
+
+    def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
+        return (node for node in self._nodes.values() if term in terms_of(node))
+
+    def remember(self, root: Node) -> None:
+        """This graph keeps no cache. It usually holds one user, whose nodes a search meets first."""
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:
         # Starting at the count of nodes gives out ids again after a deletion, as Memgraph can.

@@ -3,11 +3,23 @@
 It is as small as Memgraph's Python API: no queries, no indexes, no filter by edge type.
 """
 
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 Properties = Mapping[str, Any]
+Item = TypeVar("Item")
+
+
+class Term(NamedTuple):
+    """What to search for. A `root`, which is a memory's or a corpus's node, goes by its key, and the rest by user id.
+
+    A `job` with the value None is anyone's.
+    """
+
+    kind: Literal["root", "user", "orphan", "job"]
+    value: str | int | None
 
 
 class Element(Protocol):
@@ -57,6 +69,12 @@ class Graph(Protocol):
     def nodes(self) -> Iterator[Node]:
         """A scan of the whole database."""
 
+    def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
+        """Yield the nodes that have this term. Without `catch_up`, it may miss new ones that Cypher made."""
+
+    def remember(self, root: Node) -> None:
+        """Let searches find a memory or a corpus that is being written to."""
+
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node: ...
 
     def create_edge(self, start: Node, edge_type: str, end: Node, properties: Properties) -> Edge: ...
@@ -69,6 +87,15 @@ class Graph(Protocol):
 
     def check_abort(self) -> None:
         """Raises when the transaction has been terminated or has timed out."""
+
+
+def yielding(graph: Graph, items: Iterable[Item]) -> Iterator[Item]:
+    """Pass the items on, and pause now and then, so that a long loop can be terminated and lets other calls run."""
+    for number, item in enumerate(items, 1):
+        if number % 500 == 0:
+            graph.check_abort()
+            time.sleep(0.0005)
+        yield item
 
 
 def targets(node: Node, edge_type: str) -> Iterator[Node]:

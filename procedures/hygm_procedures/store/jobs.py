@@ -6,8 +6,8 @@ from typing import Literal
 from uuid import uuid4
 
 from hygm_procedures.extraction.values import Id
-from hygm_procedures.store.graph import Graph, Node
-from hygm_procedures.store.schema import JOB, OURS
+from hygm_procedures.store.graph import Graph, Node, Properties, Term, yielding
+from hygm_procedures.store.schema import JOB, LANE, OURS, PLACE
 
 JobKind = Literal["ingest", "message", "reextract", "relabel", "derive"]
 State = Literal["queued", "running", "done", "dead"]
@@ -20,7 +20,7 @@ Jobs = Iterable[object] | None
 MESSAGE_FIELDS = ("text", "role", "speaker", "at")
 """What a message's job has in its list `fields`. If it has no `turn_id`, the message's tag serves as one."""
 
-PAYLOAD = ("turns", "started_at", "fields")
+PAYLOAD = ("turns", "started_at", "append", "fields")
 """What a job loses when it is done."""
 
 
@@ -34,15 +34,35 @@ def add_job(graph: Graph, kind: JobKind, user_id: Id, **properties: object) -> s
         "user_id": user_id,
         "created_at": time.time_ns() // 1000,
     }
-    graph.create_node((OURS, JOB), header | properties)
+    create_job(graph, header | properties)
     return job_id
 
 
-def find_jobs(graph: Graph, among: Jobs, **wanted: object) -> Iterator[Node]:
-    """A procedure has no index, so it scans the database unless its query has found the jobs for it."""
-    for position, node in enumerate(graph.nodes() if among is None else among):
-        if position % 10_000 == 0:
-            graph.check_abort()
+def create_job(graph: Graph, properties: Properties) -> None:
+    """Create a job at the end of its user's lane. The worker's queue does the same in Cypher."""
+    user_id = properties["user_id"]
+    lane = f"{'integer' if isinstance(user_id, int) else 'text'} {user_id}"
+    if properties["kind"] == "derive":
+        lane = f"run {lane}"
+    job = graph.create_node((OURS, JOB), {**properties, LANE: lane})
+    job.set({PLACE: job.id})
+
+
+def tag_by_id(message: str, turn_id: object) -> str:
+    """Turn a job's `Label#vertex id` into its turn's `Label:id`. A job from format 1 has the second form already."""
+    label, separator, vertex_id = message.rpartition("#")
+    if not (separator and vertex_id.isdecimal()) or message.endswith(f":{turn_id}"):
+        return message
+    by_vertex = f"{label}:{vertex_id}"
+    return by_vertex if turn_id == by_vertex else f"{label}:{turn_id}"
+
+
+def find_jobs(graph: Graph, among: Jobs, user_id: Id | None = None, **wanted: object) -> Iterator[Node]:
+    """Yield the matching jobs among those that the query found or, if it gave none, among those of the database."""
+    if among is None:
+        among = sorted(graph.search(Term("job", user_id)), key=lambda job: job.id)
+    wanted["user_id"] = user_id
+    for node in yielding(graph, among):
         if (
             isinstance(node, Node)
             and node.get("job_id") is not None

@@ -7,16 +7,17 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
+from hygm_procedures.errors import InvalidArgumentError, UnexpectedError
 from hygm_procedures.extraction.corrections import CORRECTIONS, Correction, Corrections
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.settings import Bounds, Settings
-from hygm_procedures.store import schema
+from hygm_procedures.store import orphans, schema
 from hygm_procedures.store.directory import Directory
 from hygm_procedures.store.graph import Graph, Node, Properties, incoming, targets, update
-from hygm_procedures.store.hints import remember
 from hygm_procedures.store.schema import KEY, OURS, POINTER, Keyed
-from hygm_procedures.store.users import find_user
+from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.users import UserLookup
 
 
 class Memory:
@@ -28,8 +29,10 @@ class Memory:
     def __init__(self, graph: Graph, settings: Settings, user: object) -> None:
         self.graph = graph
         self.settings = settings
-        self.names, self._user = find_user(graph, settings.label_prefix, user)
-        self._node = self._user and self._find_node(self._user)
+        self.lookup = UserLookup(graph, settings.label_prefix, user)
+        self.names = self.lookup.names
+        self._user, self._node = self.lookup.user_and_memory() or (None, None)
+        self._ownerless = False
         self._locked = False
         self._serial = count()
         schema.check_format(self.get("format"), "user's graph")
@@ -80,12 +83,16 @@ class Memory:
         """
         if self._node and not self._locked:
             self._node.set({"revision": self.get("revision", 0) + 1, "format": schema.FORMAT})
+            self.graph.remember(self._node)
             self._locked = True
 
     def open_for_writing(self) -> None:
         """Locks the memory, creating it and the user's node if need be."""
+        if self._node is None:
+            self._user = self.lookup.user()
+            self._set_aside_any_orphan()
         if self._user is None:
-            self._user = remember(self.names, self._create([self.names.label(USER)], Keyed.USER, {}))
+            self._user = self._create([self.names.label(USER)], Keyed.USER, {})
         elif OURS in self._user.labels():
             update(self._user, {KEY: self.names.key(Keyed.USER)})
         if self._node is None:
@@ -93,6 +100,15 @@ class Memory:
             self.graph.create_edge(self._node, schema.MEMORY_OF, self._user, {})
         update(self._user, {POINTER: self._node.id})
         self.lock()
+
+    def open_for_erasing(self, trash: Trash) -> None:
+        """Open the memory even if the application has deleted its User node. A passing node then stands in for that."""
+        if self._node is None and (node := self.lookup.memory()):
+            schema.check_format(node.get("format"), "user's graph")
+            self._node, self._user = node, next(targets(node, schema.MEMORY_OF), None)
+            if self._user is None:
+                self._user, self._ownerless = self.graph.create_node((), {}), True
+                trash.nodes[self._user.id] = self._user
 
     def find(self, key: str) -> Node | None:
         return self.directory.get(key) if self._node else None
@@ -137,26 +153,47 @@ class Memory:
             (OURS, *labels), {"user_id": self.names.user_id, KEY: self.names.key(kind), **properties}
         )
 
-    def _find_node(self, user: Node) -> Node | None:
-        key = self.names.key(Keyed.MEMORY)
-        pointer = user.get(POINTER)
-        if type(pointer) is int and (node := self.graph.node(pointer)) and node.get(KEY) == key:
-            return node
-        # The user is new, their node was overwritten, or a restore has changed the vertex ids.
-        return next((edge.start for edge in incoming(user, schema.MEMORY_OF) if edge.start.get(KEY) == key), None)
+    def _set_aside_any_orphan(self) -> None:
+        """Move a deleted user's memory out of the way of a new user who has the same id."""
+        if (node := self.lookup.memory()) is None:
+            return
+        schema.check_format(node.get("format"), "user's graph")
+        if self.lookup.owner_of(node):
+            raise InvalidArgumentError("another User node has this user_id and holds the memory; pass it, or the id")
+        if self._user and orphans.belongs_to(node, self._user):
+            raise UnexpectedError("this user's node has lost the link to their memory; run `hygm check --repair`")
+        orphans.set_aside(self.graph, self.names, node)
 
     def reachable(self) -> Iterator[Node]:
+        """Yield the user's keyed nodes by following edges, which a restore keeps. It never enters the application's."""
+        if self._ownerless:
+            yield from orphans.find_by_scan(self.graph, self.names, self.node)
+            return
         yield from targets(self.node, schema.HOLDS)
-        for version in targets(self.user, schema.ADOPTED):
-            while earlier := next(incoming(version, schema.NEXT), None):
-                version = earlier.start
-            later: Node | None = version
-            while later:
-                yield later
-                later = next(targets(later, schema.NEXT), None)
-        for session in targets(self.user, schema.HAD_SESSION):
-            self.graph.check_abort()
-            yield session
-            for turn in targets(session, schema.HAS_TURN):
-                yield turn
-                yield from (edge.start for edge in incoming(turn, schema.MENTIONED_IN))
+        yield from linked_to(self.graph, self.user)
+
+
+def linked_to(graph: Graph, user: Node) -> Iterator[Node]:
+    """Yield the versions, sessions, turns and entities that our edges lead to from a user's node."""
+
+    def theirs(nodes: Iterable[Node], kind: Keyed) -> Iterator[Node]:
+        return (node for node in nodes if _has_key(node, kind) and node.get("user_id") == user.get("user_id"))
+
+    versions, seen = list(theirs(targets(user, schema.ADOPTED), Keyed.VERSION)), set()
+    while versions:
+        if (version := versions.pop()).id not in seen:
+            seen.add(version.id)
+            yield version
+            earlier = (edge.start for edge in incoming(version, schema.NEXT))
+            versions += theirs([*earlier, *targets(version, schema.NEXT)], Keyed.VERSION)
+    for session in theirs(targets(user, schema.HAD_SESSION), Keyed.SESSION):
+        graph.check_abort()
+        yield session
+        for turn in theirs(targets(session, schema.HAS_TURN), Keyed.TURN):
+            yield turn
+            yield from theirs((edge.start for edge in incoming(turn, schema.MENTIONED_IN)), Keyed.ENTITY)
+
+
+def _has_key(node: Node, kind: Keyed) -> bool:
+    key = node.get(KEY)
+    return isinstance(key, str) and key.startswith(kind)

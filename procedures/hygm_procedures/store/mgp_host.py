@@ -8,7 +8,10 @@ import _mgp
 import mgp
 
 from hygm_procedures.errors import EdgePropertiesOffError
-from hygm_procedures.store.graph import Edge, Node, Properties, safe_duration
+from hygm_procedures.store.graph import Edge, Node, Properties, Term, safe_duration
+from hygm_procedures.store.node_id_cache import NodeIdCache
+
+_NODE_IDS = NodeIdCache()
 
 
 class MgpElement:
@@ -93,6 +96,12 @@ class MgpGraph:
 
     def nodes(self) -> Iterator[Node]:
         return map(MgpNode, self._graph.vertices)
+
+    def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
+        return _NODE_IDS.search(self, term, catch_up=catch_up)
+
+    def remember(self, root: Node) -> None:
+        _NODE_IDS.remember(self, root)
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:
         node = MgpNode(self._graph.create_vertex())

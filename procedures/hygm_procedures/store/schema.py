@@ -23,6 +23,8 @@ TURN = "Turn"
 ENTITY = "Entity"
 VERSION = "OntologyVersion"
 CORPUS = "HygmCorpus"
+PREFIXED = (SESSION, TURN, ENTITY, VERSION)
+"""The labels of a user's nodes that take the prefix."""
 
 ADOPTED = "ADOPTED"
 NEXT = "NEXT"
@@ -60,7 +62,24 @@ VECTORS = "hygm_vectors"
 """On a turn: the embeddings of its passages."""
 
 MESSAGE = "hygm_message"
-"""On a turn, and on its jobs: the watched message that it mirrors."""
+"""On a turn: the watched message that it mirrors, as `Label:id`. On a job: its message, as `Label#vertex id`."""
+SOURCE = "hygm_source"
+"""On a turn: its message, as `Label#vertex id`. Several messages can share an id, but never a vertex."""
+BOUND = "hygm_bound"
+"""On a turn: its own vertex id when it got its source. If the two differ, a restore has made the source stale."""
+
+WRITTEN = "hygm_written"
+"""On a turn: when its text was sent, in microseconds, so that a job from before then leaves it alone."""
+REQUEST = "hygm_request"
+"""On the first turn of an `append`: a hash of the session and the request id. It is a second key of that turn."""
+
+LANE = "hygm_lane"
+"""On a job: its user as text. The jobs of one lane are served by one worker at a time."""
+PLACE = "hygm_place"
+"""On a job: its vertex id, as a property that an index can keep in order."""
+
+ORPHAN_OF = "hygm_orphan_of"
+"""On a memory that was set aside: the id of its deleted user."""
 
 LEDGER = "hygm_ledger"
 """On a node of a corpus: the episode that its type, each property and each edge come from."""
@@ -72,6 +91,7 @@ INDEXES = (
     (SESSION, ("user_id", "session_id")),
     (TURN, ("user_id", "session_id", "turn_id")),
     (TURN, (MESSAGE,)),
+    (TURN, (SOURCE,)),
     (ENTITY, ("user_id", "entity_id")),
     (VERSION, ("user_id", "version")),
     (CORPUS, ("name",)),
@@ -80,8 +100,9 @@ BOOKKEEPING = (MEMORY, BUCKET, TIMELINE, SHELF)
 """The labels of a user's nodes that take no prefix, apart from jobs. Each has an index on `user_id`."""
 UNPREFIXED_INDEXES = (
     *((label, ("user_id",)) for label in BOOKKEEPING),
-    (JOB, ("state",)),
-    (JOB, ("user_id",)),
+    (MEMORY, (ORPHAN_OF,)),
+    (JOB, ("state", LANE, PLACE)),
+    (JOB, ("user_id", "state")),
     (JOB, (MESSAGE,)),
 )
 
@@ -98,6 +119,7 @@ class Keyed(StrEnum):
     LOCAL = "7"
     TIMELINE = "8"
     SHELF = "9"
+    REQUEST = "a"
     CORPUS = "c"
     USER = "d"
     MEMORY = "e"

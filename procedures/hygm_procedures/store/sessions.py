@@ -12,7 +12,18 @@ from hygm_procedures.settings import Bounds
 from hygm_procedures.store import recent, shelves
 from hygm_procedures.store.graph import Node, targets, update
 from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import HAD_SESSION, HAS_TURN, REVISION, SESSION, TURN, Keyed
+from hygm_procedures.store.schema import (
+    HAD_SESSION,
+    HAS_TURN,
+    OURS,
+    REQUEST,
+    REVISION,
+    SESSION,
+    TURN,
+    WRITTEN,
+    Keyed,
+    make_key,
+)
 from hygm_procedures.store.trash import Trash
 
 _PLAIN = ("session_id", "turn_id", "position", "role", "speaker", "text", "at", "ontology_version", "model")
@@ -73,7 +84,30 @@ class Session:
         return self._memory.find(self._turn_key(turn_id))
 
     def turns(self) -> list[Node]:
-        return sorted(targets(self.node, HAS_TURN), key=lambda turn: turn.get("position")) if self.node else []
+        """Return the turns in order, and no node that the application has linked to the session in the same way."""
+        linked = targets(self.node, HAS_TURN) if self.node else ()
+        return sorted(filter(self._is_own_turn, linked), key=lambda turn: turn.get("position"))
+
+    def request_key(self, request_id: Id) -> str:
+        """It leaves the user out, so that it still holds after an import under another id."""
+        return make_key(Keyed.REQUEST, self.session_id, request_id)
+
+    def has_request(self, key: str) -> bool:
+        return self._memory.find(key) is not None
+
+    def note_sending(self, turn_id: Id, sent_at: int, request_id: Id | None) -> None:
+        """Record when a turn that has just been stored was sent, and the id of its `append`, if it had one."""
+        turn = self.turn(turn_id)
+        assert turn is not None
+        turn.set({WRITTEN: sent_at})
+        if request_id is not None:
+            self.note_request(turn, self.request_key(request_id))
+
+    def note_request(self, turn: Node, key: str) -> None:
+        """Record that an `append` has been stored, for as long as this turn of it is."""
+        if not self.has_request(key):
+            turn.set({REQUEST: key})
+            self._memory.directory.add(key, turn)
 
     def store(self, turns: list[Turn], version: int) -> list[Node]:
         """Adds or overwrites turns, creating the session under `version` if it is new."""
@@ -109,6 +143,8 @@ class Session:
         assert self.node is not None
         for node in turns:
             self._tally.count(node, -1)
+            if (request := node.get(REQUEST)) and self.has_request(request):
+                self._memory.directory.remove(request)
         self._save(self.node)
         shelves.take_off(self._memory, turns, trash)
         if not self._tally.versions:
@@ -140,6 +176,10 @@ class Session:
             node,
             {"turns": sum(versions.values()), "ontology_version": oldest, "hygm_tally": self._tally.model_dump_json()},
         )
+
+    def _is_own_turn(self, node: Node) -> bool:
+        in_session = (node.get("user_id"), node.get("session_id")) == (self._memory.names.user_id, self.session_id)
+        return in_session and OURS in node.labels()
 
     def _turn_key(self, turn_id: Id) -> str:
         return self._memory.names.key(Keyed.TURN, self.session_id, turn_id)

@@ -115,7 +115,8 @@ class Versions:
     def move_adopted(self, version: Version) -> None:
         graph, previous = self._memory.graph, _node(self.adopted)
         for edge in list(incoming(previous, ADOPTED)):
-            graph.delete_edge(edge)
+            if edge.start.id == self._memory.user.id:
+                graph.delete_edge(edge)
         graph.create_edge(self._memory.user, ADOPTED, _node(version), {})
         previous.set({"status": "superseded"})
         _node(version).set({"status": "adopted"})

@@ -8,7 +8,7 @@ SECRET = [
     said("[Xyzzy|Person] [Acme|Firm]", ("runs", 0, 1), id=2),
 ]
 OTHER = [{"id": 1, "at": "2025-01-01", "text": "I visited Graz again"}]
-NOTHING = {"sessions": 0, "turns": 0, "entities": 0, "relations": 0, "jobs": 0, "remaining": 0}
+NOTHING = {"sessions": 0, "turns": 0, "entities": 0, "relations": 0, "jobs": 0, "remaining": 0, "warnings": []}
 
 
 def test_a_forgotten_session_leaves_no_word_and_no_orphan_and_a_fact_with_another_source_stays(host):
@@ -37,6 +37,7 @@ def test_forgetting_a_turn_leaves_the_rest_of_its_session_and_of_its_job(host):
         "entities": 1,
         "relations": 1,
         "jobs": 1,
+        "warnings": ["the session 's' has no turn 9"],
     }
     host.call("ingest", "ada", "s", [said("later", id=4)])
     picture = host.picture()
@@ -49,16 +50,38 @@ def test_forgetting_a_turn_leaves_the_rest_of_its_session_and_of_its_job(host):
     assert "xyzzy" not in picture.node("HygmJob").properties["turns"]
 
 
-def test_forgetting_what_is_not_there_reports_zero_and_writes_nothing(host):
-    host.call("ingest", "ada", "s", OTHER)
+@pytest.mark.parametrize(
+    ("call", "warning"),
+    [
+        (("forget", 1, "never"), "the user 1 has no session 'never'"),
+        (("forget", 1, "7"), "the user 1 has no session '7', but has 7"),
+        (("forget", 1, 7, {"turn_ids": ["1"]}), "the session 7 has no turn '1', but has 1"),
+        (("forget", "bob", 7), "hygm holds nothing on the user 'bob'"),
+        (("forget_user", "1"), "hygm holds nothing on the user '1'; 1 would be another user"),
+    ],
+)
+def test_forgetting_what_is_not_there_names_it_in_a_warning_and_writes_nothing(host, call, warning):
+    host.call("ingest", 1, 7, OTHER)
     before = host.picture()
-    assert (
-        host.call("forget", "ada", "never")
-        == host.call("forget", "bob", "s")
-        == host.call("forget_user", "bob")
-        == NOTHING
-    )
+    assert host.call(*call) == NOTHING | {"warnings": [warning]}
     assert host.picture() == before
+
+
+def test_what_is_only_queued_is_no_reason_for_a_warning(host):
+    for call in (("forget", "ada", "s"), ("forget", "ada", "s", {"turn_ids": [1]}), ("forget_user", "ada")):
+        host.call("enqueue", "ada", "s", OTHER)
+        assert host.call(*call) == NOTHING | {"jobs": 1}
+
+
+def test_a_node_that_the_application_linked_as_we_link_turns_is_not_erased(host):
+    host.call("ingest", "ada", "s", OTHER)
+    host.call("ingest", "ada", "other", SECRET)
+    picture = host.picture()
+    session = picture.node("Session", session_id="s").id
+    host.create_edge(session, "HAS_TURN", host.create_node("Summary", text="theirs"))
+    host.create_edge(session, "HAS_TURN", picture.node("Turn", turn_id=2).id)
+    assert host.call("forget", "ada", "s")["turns"] == 1
+    assert [len(host.picture().nodes(label)) for label in ("Summary", "Turn")] == [1, 2]
 
 
 def test_forgetting_a_user_resumes_and_ends_with_nothing_of_theirs_and_all_of_anothers(host):

@@ -9,9 +9,9 @@ from hygm_procedures.corpus.ids import bare
 from hygm_procedures.errors import InvalidArgumentError
 from hygm_procedures.extraction.values import storable
 from hygm_procedures.store.directory import Directory
-from hygm_procedures.store.graph import Graph, Node, Properties, targets
-from hygm_procedures.store.hints import look_up, remember
+from hygm_procedures.store.graph import Graph, Node, Properties, Term, targets
 from hygm_procedures.store.schema import CORPUS, FORMAT, GIVES, HAS_RECORD, KEY, OURS, Keyed, check_format, make_key
+from hygm_procedures.store.search_terms import Located, search
 
 
 def read_episode(record: Node) -> Episode:
@@ -29,11 +29,13 @@ class Corpus:
         self.prefix = prefix
         node = given if isinstance(given, Node) and prefix + CORPUS in given.labels() else None
         name = node.get("name") if node else given
+        if isinstance(given, Located):
+            name = given.id
         if not isinstance(name, str) or not name or storable(name) != name:
             raise InvalidArgumentError("corpus must be a name that is not empty and holds no NUL")
         self.name = name
         self._key = self._key_of(Keyed.CORPUS)
-        self._root = node or look_up(graph, self._key, lambda each: each.get(KEY) == self._key)
+        self._root = node or next(search(graph, given, Term("root", self._key)), None)
         check_format(self._root.get("format") if self._root else None, "corpus")
 
     @property
@@ -45,7 +47,7 @@ class Corpus:
         """Makes every other transaction that writes to this corpus conflict with this one."""
         self._root = self._root or self.graph.create_node((OURS, self.prefix + CORPUS), {"name": self.name})
         self._root.set({KEY: self._key, "format": FORMAT, "revision": (self._root.get("revision") or 0) + 1})
-        remember(self._key, self._root)
+        self.graph.remember(self._root)
 
     def key(self, place: Place) -> str:
         return self._key_of(Keyed.LOCAL if place.episode else Keyed.SHARED, *place)

@@ -1,0 +1,42 @@
+"""The few kinds of node that a call must find without another node to start from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hygm_procedures.ontology.labels import USER
+from hygm_procedures.store.graph import Graph, Node, Term
+from hygm_procedures.store.schema import JOB, KEY, MEMORY, ORPHAN_OF, Keyed
+
+
+class Located(NamedTuple):
+    """A user id or a corpus's name, with all that its query found for it by index. So nothing is searched for."""
+
+    id: object
+    nodes: tuple[Node, ...]
+
+
+def terms_of(node: Node) -> list[Term]:
+    """Return the terms that find this node. Most nodes have none."""
+    labels = node.labels()
+    if JOB in labels:
+        user_id = node.get("user_id")
+        return [Term("job", None), Term("job", user_id)] if _is_id(user_id) else [Term("job", None)]
+    if any(label.endswith(USER) for label in labels) and _is_id(user_id := node.get("user_id")):
+        return [Term("user", user_id)]
+    key = node.get(KEY)
+    if isinstance(key, str) and key.startswith((Keyed.MEMORY, Keyed.CORPUS)):
+        return [Term("root", key)]
+    if MEMORY in labels and _is_id(user_id := node.get(ORPHAN_OF)):
+        return [Term("orphan", user_id)]
+    return []
+
+
+def search(graph: Graph, given: object, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
+    """Yield the nodes that have this term. `given` is the procedure's `user` or `corpus` argument."""
+    if isinstance(given, Located):
+        return (node for node in given.nodes if term in terms_of(node))
+    return graph.search(term, catch_up=catch_up)
+
+
+def _is_id(value: object) -> bool:
+    return type(value) in (str, int)
