@@ -144,9 +144,9 @@ def import_header(ctx: mgp.ProcCtx, user: mgp.Any, page: str, jobs: mgp.List[mgp
 
 
 @mgp.write_proc
-def import_sessions(ctx: mgp.ProcCtx, user: mgp.Any, page: str) -> mgp.Record(turns=int):
+def import_sessions(ctx: mgp.ProcCtx, user: mgp.Any, page: str, is_copy: bool = False) -> mgp.Record(turns=int):
     """Add exported sessions to it."""
-    return run(ctx, calls.import_sessions, user, page)
+    return run(ctx, calls.import_sessions, user, page, is_copy)
 
 
 @mgp.read_proc

@@ -66,7 +66,14 @@ def import_user(client: Client, document: object, user: Id | None = None) -> int
             replace(one(_Restored, "hygm_worker.import_header", "write", owner, page=header), job_states=NOT_DONE)
         )
         calls = (
-            one(_Restored, "hygm_worker.import_sessions", "write", owner, page=each)
+            one(
+                _Restored,
+                "hygm_worker.import_sessions",
+                "write",
+                owner,
+                page=each,
+                is_copy=owner != document.get("user_id"),
+            )
             for each in pages(document["sessions"])
         )
         return sum(bound.run(call).turns for call in calls)

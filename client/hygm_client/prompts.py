@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from hygm_client.lookups import MOST_COUNTED
 from hygm_client.results import Recalled
 
 
@@ -10,7 +11,8 @@ def as_prompt(rows: Sequence[Recalled]) -> str:
     """Each row is one line, so nothing that was said can pass for another row, or for the block's end."""
     if not rows:
         return ""
-    behind = [f"This is behind: {rows[0].queued} queued messages are not in it."] * bool(rows[0].queued)
+    queued = f"at least {MOST_COUNTED}" if rows[0].queued >= MOST_COUNTED else rows[0].queued
+    behind = [f"This is behind: {queued} queued messages are not in it."] if queued else []
     return "\n".join(["<memory>", "From earlier conversations, best first:", *map(_line, rows), *behind, "</memory>"])
 
 

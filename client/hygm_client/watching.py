@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from hygm_client.call import quoted
-from hygm_client.worker.queue import new_job
+from hygm_client.worker.queue import create_job
 from hygm_procedures.errors import InvalidArgumentError
 from hygm_procedures.store.jobs import MESSAGE_FIELDS
 from hygm_procedures.store.schema import MESSAGE, OURS
@@ -58,7 +58,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Watch:
-    """`places` is by the job's property. Without `key`, a message is known by its vertex id."""
+    """`places` is by the job's property. Without `key`, a message's turn is named after its vertex id."""
 
     label: str
     places: Mapping[str, Place]
@@ -68,10 +68,7 @@ class Watch:
     def triggers(self) -> dict[str, str]:
         """Each one's definition by its name, which changes with the definition."""
         definitions = {"create": self._on_create(), "update": self._on_update(), "delete": self._on_delete()}
-        return {
-            f"{name_prefix(self.label)}{event}_{hashlib.sha256(definition.encode()).hexdigest()[:8]}": definition
-            for event, definition in definitions.items()
-        }
+        return {trigger_name(name_prefix(self.label) + event, text): text for event, text in definitions.items()}
 
     def backfill(self) -> str:
         """Queues the messages whose vertex ids are in `$ids`."""
@@ -101,7 +98,7 @@ class Watch:
     def _on_delete(self) -> str:
         return (
             f"ON () DELETE BEFORE COMMIT EXECUTE UNWIND deletedVertices AS n WITH n WHERE n:{quoted(self.label)} "
-            f"AND NOT n:{OURS} CREATE {self._job({'gone': 'true'})}"
+            f"AND NOT n:{OURS} {self._job({'gone': 'true'})}"
         )
 
     def _has_label(self) -> str:
@@ -123,16 +120,17 @@ class Watch:
         values["fields"] = f"[{', '.join(values.pop(name) for name in MESSAGE_FIELDS)}]"
         found = "".join(f", {expression} AS the_{name}" for name, expression in far.items())
         # Jobs must be created in the order of their messages, and a trigger is given those in any order.
-        return f"WITH n ORDER BY id(n) WHERE {condition} {f'WITH n{found} ' * bool(far)}CREATE {self._job(values)}"
+        return f"WITH n ORDER BY id(n) WHERE {condition} {f'WITH n{found} ' * bool(far)}{self._job(values)}"
 
     def _job(self, values: Mapping[str, str]) -> str:
-        label = _literal(f"{self.label}:")
-        if self.key is None:
-            return new_job("message", **{MESSAGE: f"{label} + toString(id(n))"}, **values)
-        key = f"n.{quoted(self.key)}"
-        # toString throws on a list or a map.
-        tag = f"{label} + CASE WHEN valueType({key}) IN ['INTEGER', 'STRING'] THEN toString({key}) END"
-        return new_job("message", turn_id=key, **{MESSAGE: tag}, **values)
+        by_vertex = f"{_literal(f'{self.label}:')} + toString(id(n))"
+        turn_id = by_vertex if self.key is None else f"n.{quoted(self.key)}"
+        source = f"{_literal(f'{self.label}#')} + toString(id(n))"
+        return create_job("message", turn_id=turn_id, **{MESSAGE: source}, **values)
+
+
+def trigger_name(stem: str, definition: str) -> str:
+    return f"{stem}_{hashlib.sha256(definition.encode()).hexdigest()[:8]}"
 
 
 def name_prefix(label: str) -> str:

@@ -8,7 +8,7 @@ from neo4j.exceptions import ClientError
 
 from hygm_client import AsyncClient, Client, errors, procedures
 from hygm_client.database import READ_RECORD, list_users
-from hygm_client.worker import queue, stale, tasks
+from hygm_client.worker import mirror, queue, stale
 from tests.support.hosts import Memgraph
 
 VISIT = [{"role": "user", "text": "I visited Graz"}]
@@ -56,6 +56,15 @@ def test_our_codes_are_exceptions_and_other_errors_pass_through(client):
     assert not Memgraph(client).picture().nodes()
     with pytest.raises(ClientError):
         client.query("NOT CYPHER")
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [("facts", ()), ("recall", ("ada",)), ("ontology", ()), ("forget_user", ()), ("corpus_episodes", ())],
+)
+def test_none_for_a_user_is_refused_by_name(client, method, arguments):
+    with pytest.raises(errors.InvalidArgumentError, match=r"(user|corpus) must be"):
+        getattr(client, method)(None, *arguments)
 
 
 def test_a_nul_costs_no_text_and_cannot_join_two_users(client):
@@ -157,11 +166,15 @@ def test_the_async_client_does_the_same(client, uri):
         list_users(""),
         procedures.forget_user("a").query(""),
         procedures.jobs().query(""),
-        queue.WAITING,
-        queue.OF_USER,
-        queue.OF_NOBODY,
+        procedures.recall("a", "").query(""),
+        procedures.forget(None, "s").query(""),
+        queue.ANY_UNFINISHED,
+        queue.RUNNING,
+        queue.NEXT_LANE,
+        queue.FRONT_OF_LANE,
         queue.OF_MESSAGES,
-        tasks.turns_of_message(""),
+        mirror.bound_to_source(""),
+        mirror.with_tag(""),
         stale.sessions_of("") + " RETURN s",
     ],
 )
@@ -171,11 +184,11 @@ def test_each_lookup_uses_an_index(client, cypher):
         "session": "s",
         "turns": [],
         "options": {},
-        "run": False,
+        **dict.fromkeys(("text", "second_user", "after", "lane", "source", "tag"), "s"),
+        "most": 1,
         "job_states": ["queued", "running"],
         "most_jobs": 1,
         "most_turns": 1,
-        "message": "m",
         "messages": ["m"],
     }
     scans = [

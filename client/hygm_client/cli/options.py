@@ -31,5 +31,8 @@ def user_id(user: str, integer: bool) -> str | int:
 
 
 def readings(given: str) -> list[str | int]:
-    """On a command line, 7 is both the text and the number."""
-    return [given, int(given)] if given.isascii() and given.isdigit() and len(given) < 19 else [given]
+    """On a command line, 7 is both the text and the number, and 007 only the text."""
+    from hygm_procedures.extraction.lookalikes import lookalike
+
+    number = lookalike(given)
+    return [given] if number is None else [given, number]

@@ -3,7 +3,6 @@
 import logging
 import signal
 import sys
-from collections import Counter
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Literal
@@ -19,12 +18,13 @@ from hygm_client.cli.options import (
     User,
     Username,
     connect,
-    readings,
     user_id,
 )
-from hygm_client.terminal import in_batches, note, progress, say, show
+from hygm_client.terminal import in_batches, note, progress, say, show, warn
 
 app = typer.Typer()
+
+IdType = Annotated[Literal["text", "integer"] | None, typer.Option(help="For an id such as 7, where both exist.")]
 
 
 @app.command()
@@ -106,6 +106,8 @@ def forget(
     session: Annotated[str | None, typer.Option(help="The session to erase.")] = None,
     turns: Annotated[list[str] | None, typer.Option("--turn", help="Only this turn_id of it. Repeatable.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="All that hygm holds on the user.")] = False,
+    session_type: IdType = None,
+    turn_type: IdType = None,
     clear_cache: Annotated[bool, typer.Option("--clear-cache", help="Empty the sidecar's cache too.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first at a terminal.")] = False,
     integer_id: IntegerId = False,
@@ -118,18 +120,23 @@ def forget(
         raise typer.BadParameter("give either --session, with any --turn, or --all")
     if everything and not yes and sys.stdin.isatty():
         typer.confirm("Erase all that hygm holds on this user?", abort=True)
-    owner, erased = user_id(user, integer_id), Counter[str]()
-    turn_ids = [each for turn in turns for each in readings(turn)] if turns else None
+    from hygm_client.cli import typed_ids
+
+    owner = user_id(user, integer_id)
     with connect(uri, username, password) as client, progress() as bar:
-        steps = [
-            partial(client.forget, owner, each, turn_ids=turn_ids, clear_cache=clear_cache)
-            for each in ([] if session is None else readings(session))
-        ]
-        for step in steps or [partial(client.forget_user, owner, clear_cache=clear_cache)]:
-            for done in in_batches(bar, "Turns", step):
-                erased.update(dict(done))
-    say(
-        "Erased {sessions} sessions, {turns} turns, {entities} entities, {relations} facts and {jobs} jobs.".format_map(
-            erased
-        )
-    )
+        step = partial(client.forget_user, owner, clear_cache=clear_cache)
+        if session is not None:
+            session_id = typed_ids.session_id(client, owner, session, session_type)
+            turn_ids = [typed_ids.turn_id(client, owner, session_id, turn, turn_type) for turn in turns or ()]
+            step = partial(client.forget, owner, session_id, turn_ids=turn_ids or None, clear_cache=clear_cache)
+        batches = list(in_batches(bar, "Turns", step))
+    # A later batch would name the turns that an earlier one has erased.
+    for warning in batches[0].warnings:
+        warn(warning)
+    nouns = {"sessions": "sessions", "turns": "turns", "entities": "entities", "relations": "facts", "jobs": "jobs"}
+    totals = {noun: sum(getattr(batch, field) for batch in batches) for field, noun in nouns.items()}
+    if batches[0].warnings and not any(totals.values()):
+        say("Nothing was erased.")
+    else:
+        counts = [f"{total} {noun}" for noun, total in totals.items()]
+        say(f"Erased {', '.join(counts[:-1])} and {counts[-1]}.")

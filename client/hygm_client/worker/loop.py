@@ -14,6 +14,7 @@ from hygm_client.growth.llm import LlmRecommendationStrategy
 from hygm_client.worker.queue import Job, LeaseLostError, Queue
 from hygm_client.worker.tasks import Tasks
 from hygm_procedures import errors
+from hygm_procedures.ontology.sources import starting_catalog
 from hygm_procedures.settings import Settings
 from hygm_procedures.sidecar import Sidecar
 
@@ -27,6 +28,7 @@ _log = logging.getLogger("hygm.worker")
 _OUTAGES = (
     errors.ModulesMissingError,
     errors.SidecarBusyError,
+    errors.SidecarTimeoutError,
     errors.SidecarUnauthorizedError,
     errors.SidecarUnavailableError,
     errors.WriteConflictError,
@@ -42,6 +44,7 @@ class Worker:
         proposer = LlmRecommendationStrategy(settings) if settings.llm_url else LibraryStrategy()
         self._sidecar = Sidecar(settings)
         self._tasks = Tasks(client, self._queue, self._sidecar, proposer)
+        self._next_look_for_strays = 0.0
 
     def run(self, *, until_empty: bool = False) -> None:
         """It outlasts a restart of the server. A KeyboardInterrupt ends it, and puts its jobs back."""
@@ -49,6 +52,7 @@ class Worker:
         while True:
             try:
                 if time.monotonic() - pruned > PRUNE_SECONDS and not self._queue.prune():
+                    self._place_strays()
                     pruned = time.monotonic()
                 if not self.step():
                     if until_empty and self._queue.is_empty():
@@ -60,7 +64,10 @@ class Worker:
 
     def step(self) -> int:
         """Claims and works one batch. Gives its size."""
-        if not (jobs := self._queue.claim()):
+        jobs = self._queue.claim()
+        if not jobs and time.monotonic() >= self._next_look_for_strays and self._place_strays():
+            jobs = self._queue.claim()
+        if not jobs:
             return 0
         with self._holding(jobs):
             try:
@@ -71,6 +78,13 @@ class Worker:
                 self._queue.release(jobs, str(error))
                 raise
         return len(jobs)
+
+    def _place_strays(self) -> int:
+        """This reads the whole queue, so an idle worker gives it no more than a twentieth of its time."""
+        started = time.monotonic()
+        placed = self._queue.place_strays()
+        self._next_look_for_strays = 0.0 if placed else started + 20 * (time.monotonic() - started)
+        return placed
 
     def _attempt(self, jobs: Sequence[Job]) -> bool:
         """Whether they are done."""
@@ -92,15 +106,26 @@ class Worker:
         return True
 
     def _do(self, jobs: Sequence[Job]) -> None:
-        """A sidecar that was up just before is no outage, or a text that crashes it would do so for ever."""
+        """A sidecar that worked just before is no outage, or a text that crashes or hangs it would do so for ever."""
         if not _suspect(jobs[0]):
             self._tasks.do(jobs)
             return
-        self._sidecar.info()
+        self._probe_the_model()
         try:
             self._tasks.do(jobs)
         except errors.SidecarUnavailableError as error:
             raise errors.SidecarFailedError("the sidecar went down while it read this job; see its log") from error
+        except errors.SidecarTimeoutError as error:
+            raise errors.SidecarFailedError(
+                "the sidecar reads other texts, but not this job's in time; raise HYGM_SIDECAR_TIMEOUT, or see its log"
+            ) from error
+
+    def _probe_the_model(self) -> None:
+        """Ask for a text that no cache holds, since a sidecar whose model hangs still answers its other routes."""
+        try:
+            self._sidecar.extract(starting_catalog("default").active, [f"This is test {time.time_ns() % 10**9}."])
+        except errors.SidecarFailedError as error:
+            raise errors.SidecarUnavailableError(*error.problems) from error
 
     @contextmanager
     def _holding(self, jobs: Sequence[Job]) -> Iterator[None]:
@@ -122,6 +147,6 @@ class Worker:
 
 
 def _suspect(job: Job) -> bool:
-    """Whether the sidecar was lost, or failed, when this job was last tried."""
-    codes = (errors.SidecarUnavailableError.code, errors.SidecarFailedError.code)
+    """Whether the sidecar was lost, hung or failed when this job was last tried."""
+    codes = (errors.SidecarUnavailableError.code, errors.SidecarTimeoutError.code, errors.SidecarFailedError.code)
     return (job["error"] or "").startswith(tuple(f"[{code}]" for code in codes))

@@ -1,8 +1,11 @@
-"""The queue, in Cypher, which has the indexes that a procedure lacks. All times are the server's."""
+"""The queue, in Cypher, which has the indexes that a procedure lacks. All times are the server's.
 
-from collections.abc import Sequence
+One index holds the queued jobs by lane and then by place, so a claim reads only the front of one lane.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import takewhile
 from typing import Any
 from uuid import uuid4
 
@@ -10,42 +13,51 @@ from neo4j import Transaction
 
 from hygm_client.client import Client
 from hygm_procedures.settings import Settings
-from hygm_procedures.store.jobs import PAYLOAD, UNFINISHED, JobKind
-from hygm_procedures.store.schema import JOB, MESSAGE, OURS
+from hygm_procedures.store.jobs import PAYLOAD, UNFINISHED, JobKind, tag_by_id
+from hygm_procedures.store.schema import JOB, LANE, MESSAGE, OURS, PLACE
 
 LOOK_AHEAD = 500
 KEEP_DONE_SECONDS = 24 * 3600
 LONGEST_BACKOFF_SECONDS = 300
+BATCH = 20_000
 
-_UNFINISHED = f"j.state IN {list(UNFINISHED)}"
+# This is `create_job` in Cypher. A message's user can be any value, and toString throws on a list or a map.
+_LANE_OF_A_USER = (
+    "CASE valueType(j.user_id) WHEN 'STRING' THEN 'text ' + j.user_id "
+    "WHEN 'INTEGER' THEN 'integer ' + toString(j.user_id) ELSE 'nobody' END"
+)
+JOIN_A_LANE = f"SET j += {{{LANE}: {_LANE_OF_A_USER}, {PLACE}: id(j)}}"
+
+_MOVED = "hygm_moved"
+_PLACE_AGAIN = (
+    f"SET j.{_MOVED} = CASE WHEN j.{PLACE} <> id(j) THEN true ELSE j.{_MOVED} END {JOIN_A_LANE} "
+    f"SET j.{LANE} = CASE WHEN j.kind = 'derive' THEN 'run ' ELSE '' END + j.{LANE}"
+)
 _HELD = f"UNWIND $ids AS id MATCH (j) WHERE id(j) = id AND j:{JOB} AND j.lease = $lease"
+_IN_ORDER = f"USING INDEX :{JOB}(state, {LANE}, {PLACE})"
 
+ANY_UNFINISHED = f"UNWIND {list(UNFINISHED)} AS state MATCH (j:{JOB} {{state: state}}) RETURN id(j) LIMIT 1"
 # `due` is when a queued job may next be tried, and when a running one's lease ends.
-WAITING = f"""
-MATCH (j:{JOB}) WHERE {_UNFINISHED}
-WITH j.user_id AS user_id, j.kind = 'derive' AS run, min(id(j)) AS first,
-     sum(CASE WHEN coalesce(j.due, 0) <= timestamp() THEN 1 ELSE 0 END) AS due,
-     sum(CASE WHEN j.state = 'running' AND j.due > timestamp() THEN 1 ELSE 0 END) AS held
-RETURN user_id, run, due > 0 AND held = 0 AS free ORDER BY first
+RUNNING = f"MATCH (j:{JOB} {{state: 'running'}}) RETURN id(j) AS id, j.{LANE} AS lane, j.due > timestamp() AS held"
+NEXT_LANE = f"{_IN_ORDER} MATCH (j:{JOB} {{state: 'queued'}}) WHERE j.{LANE} > $after RETURN j.{LANE} LIMIT 1"
+# The index's order only makes this quick. The second MATCH makes it right in any order.
+FRONT_OF_LANE = f"""
+{_IN_ORDER} MATCH (j:{JOB} {{state: 'queued', {LANE}: $lane}}) WITH j LIMIT $most WITH max(j.{PLACE}) AS last
+MATCH (j:{JOB} {{state: 'queued', {LANE}: $lane}}) WHERE j.{PLACE} <= last
+RETURN id(j) AS id, j.kind AS kind, j.session_id AS session_id, j.{MESSAGE} AS message, j.turn_id AS turn_id,
+       coalesce(j.due, 0) <= timestamp() AS due ORDER BY id LIMIT $most
 """
-_OLDEST = f"""
-WITH j ORDER BY id(j) LIMIT {LOOK_AHEAD}
-RETURN id(j) AS id, j.kind AS kind, j.session_id AS session_id, j.{MESSAGE} AS message,
-       coalesce(j.due, 0) <= timestamp() AS due
-"""
-OF_USER = f"MATCH (j:{JOB} {{user_id: $user}}) WITH j WHERE {_UNFINISHED} AND (j.kind = 'derive') = $run {_OLDEST}"
-OF_NOBODY = f"MATCH (j:{JOB}) WHERE {_UNFINISHED} AND j.user_id IS NULL {_OLDEST}"
 OF_MESSAGES = f"""
-UNWIND $messages AS message MATCH (j:{JOB} {{{MESSAGE}: message}}) WITH message, j WHERE {_UNFINISHED}
+UNWIND $messages AS message MATCH (j:{JOB} {{{MESSAGE}: message}}) WITH message, j WHERE j.state IN {list(UNFINISHED)}
 RETURN message, collect(id(j)) AS ids
 """
 
 
-def new_job(kind: JobKind, **expressions: str) -> str:
-    """A pattern for CREATE."""
+def create_job(kind: JobKind, **expressions: str) -> str:
+    """Return the clauses that create a job `j` with these properties, at the end of its user's lane."""
     header = {"job_id": "randomUUID()", "kind": f"'{kind}'", "state": "'queued'", "created_at": "timestamp()"}
     properties = ", ".join(f"{name}: {value}" for name, value in (header | expressions).items())
-    return f"(:{OURS}:{JOB} {{{properties}}})"
+    return f"CREATE (j:{OURS}:{JOB} {{{properties}}}) {JOIN_A_LANE}"
 
 
 @dataclass(frozen=True)
@@ -60,8 +72,21 @@ class Job:
         return self.properties.get(name)
 
     @property
+    def tag(self) -> str | None:
+        """Its message as `Label:id`, which other messages can share."""
+        return tag_by_id(self[MESSAGE], self["turn_id"]) if self[MESSAGE] else None
+
+    @property
+    def source(self) -> str | None:
+        """Its message as `Label#vertex id`, unless the job is from format 1 or from before a restore."""
+        if self[MESSAGE] == self.tag or self[PLACE] != self.id or self[_MOVED]:
+            return None
+        return str(self[MESSAGE])
+
+    @property
     def turn_id(self) -> Any:
-        return self.properties.get("turn_id", self[MESSAGE])
+        """A job from format 1 that has none goes by its tag."""
+        return self.properties.get("turn_id", self.tag if self[MESSAGE] == self.tag else None)
 
 
 class LeaseLostError(Exception):
@@ -72,42 +97,57 @@ class Queue:
     def __init__(self, client: Client, settings: Settings) -> None:
         self._client = client
         self._settings = settings
-        self._served: dict[str, int] = {}
-        self._clock = count(1)
+        self._last_lane = ""
 
     def is_empty(self) -> bool:
-        return not self._client.query(WAITING)
+        return not self._client.query(ANY_UNFINISHED)
 
     def claim(self) -> list[Job]:
-        """Some jobs of the user whom this worker has served least recently, and whom no other is serving.
+        """Take some jobs from the next lane that no other worker is serving, so that users take turns.
 
-        A run is claimed apart from its user's other jobs, so that they need not wait for it.
+        A run has a lane of its own, so that its user's other jobs need not wait for it.
         """
-        waiting = {repr((row["user_id"], row["run"])): row for row in self._client.query(WAITING)}
-        self._served = {key: turn for key, turn in self._served.items() if key in waiting}
-        for key in sorted((key for key in waiting if waiting[key]["free"]), key=lambda key: self._served.get(key, 0)):
-            if jobs := self._claim(waiting[key]["user_id"], waiting[key]["run"]):
-                self._served[key] = next(self._clock)
-                return jobs
-        return []
+        jobs = self._client.transact(self._claim_from_the_next_lane)
+        if jobs:
+            self._last_lane = jobs[0][LANE]
+        return jobs
+
+    def place_strays(self) -> int:
+        """Put in their lanes the jobs from format 1, and those whose vertex ids a restore has changed.
+
+        This reads every unfinished job. It goes oldest first, so that a rival's claim cannot overtake it.
+        """
+        strays = (
+            f"UNWIND {list(UNFINISHED)} AS state MATCH (j:{JOB} {{state: state}}) "
+            f"WITH j WHERE j.{PLACE} IS NULL OR j.{PLACE} <> id(j) RETURN id(j) AS id ORDER BY id"
+        )
+        ids = [row["id"] for row in self._client.query(strays)]
+        place = f"UNWIND $ids AS id MATCH (j) WHERE id(j) = id AND j:{JOB} {_PLACE_AGAIN} RETURN count(j)"
+        return sum(self._client.write(place, ids=ids[first : first + BATCH]) for first in range(0, len(ids), BATCH))
 
     def renew(self, jobs: Sequence[Job]) -> None:
         self._update(jobs, "SET j.due = timestamp() + $micros", micros=_micros(self._settings.lease_seconds))
 
-    def finish(self, transaction: Transaction, jobs: Sequence[Job], note: str | None = None) -> None:
-        """In the transaction that commits their results. A dead job about the same message is now outdated."""
+    def finish(self, transaction: Transaction, job: Job, note: str | None = None) -> None:
+        """End a job in the transaction that commits its results. A dead job about the same message is now outdated."""
         payload = ", ".join(f"j.{name}" for name in (*PAYLOAD, "lease"))
         done = f"{_HELD} SET j.state = 'done', j.due = timestamp(), j.error = $note REMOVE {payload} RETURN count(j)"
-        if transaction.run(done, _held(jobs), note=note).value()[0] < len(jobs):
+        if not transaction.run(done, _held([job]), note=note).value()[0]:
             raise LeaseLostError
-        if messages := [[job[MESSAGE], job.id] for job in jobs if job[MESSAGE]]:
-            outdated = f"MATCH (j:{JOB} {{{MESSAGE}: each[0]}}) WITH j, each WHERE j.state = 'dead' AND id(j) < each[1]"
+        if job[MESSAGE]:
+            # Jobs from format 1 have only the tag, which another user's message may share.
+            same = "(message = $source OR j.user_id IS NULL OR $user IS NULL OR j.user_id = $user)"
             transaction.run(
-                f"UNWIND $messages AS each {outdated} WITH DISTINCT j DELETE j", messages=messages
+                f"UNWIND $messages AS message MATCH (j:{JOB} {{{MESSAGE}: message}}) WITH j, message "
+                f"WHERE j.state = 'dead' AND id(j) < $id AND {same} DELETE j",
+                messages=list({job[MESSAGE], job.tag}),
+                id=job.id,
+                source=job.source,
+                user=job["user_id"],
             ).consume()
 
     def release(self, jobs: Sequence[Job], error: str | None = None) -> None:
-        """Puts jobs back through no fault of theirs, so the attempt does not count."""
+        """Put jobs back through no fault of theirs, so the attempt does not count."""
         back = "SET j.state = 'queued', j.attempts = j.attempts - 1, j.error = coalesce($error, j.error)"
         self._update(jobs, f"{back} REMOVE j.lease, j.due", error=error)
 
@@ -121,7 +161,7 @@ class Queue:
         cypher = (
             f"MATCH (j:{JOB} {{state: 'dead'}}) WITH j "
             "WHERE ($job IS NULL OR j.job_id = $job) AND ($user IS NULL OR j.user_id = $user) "
-            "SET j.state = 'queued' REMOVE j.attempts, j.due RETURN count(j)"
+            f"SET j.state = 'queued' {_PLACE_AGAIN} REMOVE j.attempts, j.due RETURN count(j)"
         )
         return self._client.write(cypher, job=job_id, user=user_id)
 
@@ -129,47 +169,90 @@ class Queue:
         old = f"MATCH (j:{JOB} {{state: 'done'}}) WHERE j.due < timestamp() - $micros WITH j LIMIT 100000"
         return self._client.write(f"{old} DELETE j RETURN count(*)", micros=_micros(KEEP_DONE_SECONDS))
 
-    def _claim(self, user_id: object, run: bool) -> list[Job]:
+    def _claim_from_the_next_lane(self, transaction: Transaction) -> list[Job]:
+        busy = _busy_lanes(transaction)
+        for lane in _lanes_after(transaction, self._last_lane):
+            if lane not in busy and (ids := self._ready_in(transaction, lane)):
+                return self._take(transaction, ids)
+        return []
+
+    def _ready_in(self, transaction: Transaction, lane: str) -> list[int]:
+        """Look only as far as one batch, unless something holds up the front of the lane."""
+        batch, ids = self._settings.worker_batch, list[int]()
+        for most in (batch, max(batch, LOOK_AHEAD)):
+            rows = transaction.run(FRONT_OF_LANE, lane=lane, most=most).data()
+            ids = ready(rows, _rivals(transaction, rows), batch)
+            if ids or len(rows) < most:
+                break
+        return ids
+
+    def _take(self, transaction: Transaction, ids: list[int]) -> list[Job]:
         lease = str(uuid4())
-
-        def take(transaction: Transaction) -> list[Job]:
-            rows = transaction.run(OF_NOBODY if user_id is None else OF_USER, user=user_id, run=run).data()
-            messages = list({row["message"] for row in rows if row["message"]})
-            rivals = dict(transaction.run(OF_MESSAGES, messages=messages).values()) if messages else {}
-            taken = transaction.run(
-                "UNWIND $ids AS id MATCH (j) WHERE id(j) = id "
-                "SET j.state = 'running', j.lease = $lease, j.due = timestamp() + $micros, "
-                "j.attempts = coalesce(j.attempts, 0) + 1 RETURN id, properties(j) ORDER BY id",
-                ids=ready(rows, rivals, self._settings.worker_batch),
-                lease=lease,
-                micros=_micros(self._settings.lease_seconds),
-            )
-            return [Job(job_id, lease, properties) for job_id, properties in taken.values()]
-
-        return self._client.transact(take)
+        taken = transaction.run(
+            "UNWIND $ids AS id MATCH (j) WHERE id(j) = id "
+            "SET j.state = 'running', j.lease = $lease, j.due = timestamp() + $micros, "
+            "j.attempts = coalesce(j.attempts, 0) + 1 RETURN id, properties(j) ORDER BY id",
+            ids=ids,
+            lease=lease,
+            micros=_micros(self._settings.lease_seconds),
+        )
+        return [Job(job_id, lease, properties) for job_id, properties in taken.values()]
 
     def _update(self, jobs: Sequence[Job], change: str, **parameters: object) -> None:
         self._client.write(f"{_HELD} {change} RETURN count(j)", **_held(jobs), **parameters)
 
 
 def ready(rows: Sequence[dict[str, Any]], rivals: dict[str, list[int]], most: int) -> list[int]:
-    """Of a user's jobs, oldest first, those that have nothing before them in their session or for their message.
+    """Of a lane's jobs, oldest first, return those that have nothing before them in their session or for their message.
 
     `rivals` has each message's unfinished jobs, which can be another user's. A run or a relabel goes alone.
     """
     taken: list[int] = []
     blocked = set()
     for row in rows:
-        lane = repr(row["session_id"]) if row["session_id"] is not None else row["message"] or row["kind"]
+        sequence = repr(row["session_id"]) if row["session_id"] is not None else row["message"] or row["kind"]
         alone = row["kind"] in ("derive", "relabel")
         behind = any(other < row["id"] and other not in taken for other in rivals.get(row["message"], ()))
-        if lane in blocked or behind or not row["due"] or (alone and taken):
-            blocked.add(lane)
+        if sequence in blocked or behind or not row["due"] or (alone and taken):
+            blocked.add(sequence)
             continue
         taken.append(row["id"])
         if alone or len(taken) == most:
             break
     return taken
+
+
+def _lanes_after(transaction: Transaction, last_served: str) -> Iterator[str]:
+    """Yield each lane that has queued jobs, going round from the one after the last that was served."""
+
+    def lanes(after: str) -> Iterator[str]:
+        while found := transaction.run(NEXT_LANE, after=after).value():
+            after = found[0]
+            yield after
+
+    yield from lanes(last_served)
+    if last_served:
+        yield from takewhile(lambda lane: lane <= last_served, lanes(""))
+
+
+def _busy_lanes(transaction: Transaction) -> set[str]:
+    """Return the lanes that a worker holds, and put back the jobs of any worker that is lost."""
+    running = transaction.run(RUNNING).data()
+    if lost := [row["id"] for row in running if not row["held"]]:
+        put_back = "UNWIND $ids AS id MATCH (j) WHERE id(j) = id SET j.state = 'queued' REMOVE j.lease, j.due"
+        transaction.run(put_back, ids=lost).consume()
+    return {row["lane"] for row in running if row["held"]}
+
+
+def _rivals(transaction: Transaction, rows: Sequence[dict[str, Any]]) -> dict[str, list[int]]:
+    """Return each message's unfinished jobs. Those from format 1 name it by its tag."""
+    names = {
+        row["message"]: {row["message"], tag_by_id(row["message"], row["turn_id"])} for row in rows if row["message"]
+    }
+    if not names:
+        return {}
+    found = dict(transaction.run(OF_MESSAGES, messages=list(set().union(*names.values()))).values())
+    return {message: [job_id for name in own for job_id in found.get(name, ())] for message, own in names.items()}
 
 
 def _held(jobs: Sequence[Job]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from hygm_client.call import quoted
 from hygm_client.client import Client
-from hygm_client.worker.queue import new_job
+from hygm_client.worker.queue import create_job
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.store.schema import JOB, OURS, SESSION
 
@@ -22,10 +22,10 @@ def queue_stale(client: Client, user: Id) -> int:
     ]
     waiting = f"MATCH (j:{JOB} {{user_id: $user}}) WITH j WHERE j.kind = 'reextract' AND j.state = 'queued'"
     queued = client.query(f"{waiting} RETURN collect(j.session_id) AS ids", user=user)[0]["ids"]
-    job = new_job("reextract", user_id="$user", session_id="s.session_id")
+    job = create_job("reextract", user_id="$user", session_id="s.session_id")
     wanted = "s.ontology_version IN $stale AND NOT s.session_id IN $queued"
     return client.write(
-        f"{sessions} AND {wanted} CREATE {job} RETURN count(*)",
+        f"{sessions} AND {wanted} {job} RETURN count(*)",
         user=user,
         stale=stale,
         queued=queued,

@@ -42,16 +42,22 @@ def import_header(context: Context, user: object, page: str, jobs: Jobs = None) 
     ):
         raise UserExistsError("this user already has a memory; forget them first, or import under another id")
     with _checking():
-        archive.restore_header(memory, Header.model_validate_json(page))
+        header = Header.model_validate_json(page)
+        if header.user_id != memory.names.user_id:
+            header.jobs = list(filter(None, map(archive.job_of_a_copy, header.jobs)))
+        archive.restore_header(memory, header)
     return [{"turns": 0}]
 
 
-def import_sessions(context: Context, user: object, page: str) -> list[Row]:
+def import_sessions(context: Context, user: object, page: str, is_copy: bool = False) -> list[Row]:
+    """The turns of a copy, which is an import under another id, do not mirror the original's watched messages."""
     memory, versions = context.open(user)
     if not memory.exists:
         raise InvalidFileError("it has sessions, but no ontology version")
     with _checking():
         sessions = _SESSIONS.validate_json(page)
+    for turn in (turn for session in sessions for turn in session.turns if is_copy):
+        turn.message = None
     archive.restore_sessions(memory, versions, sessions, context.trash)
     return [{"turns": sum(len(each.turns) for each in sessions)}]
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 from hygm_procedures.errors import InvalidFileError
 from hygm_procedures.extraction.archive import ArchivedSession, ArchivedTurn, ArchivedVersion, Header
@@ -69,6 +70,14 @@ def _archived_job(job: Node) -> dict[str, object]:
         # A vertex id means nothing in another database.
         archived[MESSAGE] = tag_by_id(message, job.get("turn_id"))
     return archived | {"state": "dead" if job.get("state") == "dead" else "queued"}
+
+
+def job_of_a_copy(job: dict[str, Any]) -> dict[str, Any] | None:
+    """Return a job for a user who is imported under another id, without what ties it to the original."""
+    if job.get("gone"):
+        return None
+    turn_id = job.get(MESSAGE) if job.get("turn_id") is None else job["turn_id"]
+    return job | {MESSAGE: None, "turn_id": turn_id, "anonymous": None}
 
 
 def session_of(memory: Memory, node: Node) -> ArchivedSession:

@@ -11,6 +11,7 @@ from hygm_client import Client, errors
 from hygm_client.database import Database
 from hygm_client.worker.queue import Queue, ready
 from hygm_procedures.settings import Settings
+from hygm_procedures.sidecar import Sidecar
 from tests.support.changes import FIRMS, add, merge, retire
 from tests.support.command import hygm
 from tests.support.hosts import Memgraph
@@ -136,6 +137,58 @@ def test_an_outage_costs_no_attempt(client, sidecar, status):
             worker(client, sidecar).step()
     (job,) = client.jobs()
     assert (job.state, job.attempts, job.error.startswith("[sidecar_unavailable]")) == ("queued", 0, True)
+
+
+@pytest.mark.parametrize("answering", [(), ("/v1/model",)], ids=["all of it", "only its model"])
+def test_a_sidecar_that_hangs_costs_no_attempt(client, sidecar, answering):
+    client.enqueue("ada", "s", turn("hello"))
+    sidecar.never_held.update(answering)
+    sidecar.may_answer.clear()
+    for _ in range(3):
+        client.query("MATCH (j:HygmJob {state: 'queued'}) REMOVE j.due")
+        with suppress(errors.SidecarTimeoutError):
+            worker(client, sidecar, sidecar_timeout=0.2, max_attempts=2).step()
+    assert [(job.state, job.attempts) for job in client.jobs()] == [("queued", 0)]
+    sidecar.may_answer.set()
+    drain(client, sidecar)
+    assert texts(client) == ["hello"]
+
+
+def test_a_job_that_alone_hangs_the_sidecar_dies_and_the_others_go_on(client, sidecar, monkeypatch):
+    extract = Sidecar.extract
+
+    def hang_on_one_text(self, ontology, asked):
+        if "ENDLESS" in asked:
+            raise errors.SidecarTimeoutError("no answer")
+        return extract(self, ontology, asked)
+
+    monkeypatch.setattr(Sidecar, "extract", hang_on_one_text)
+    for text in ("ENDLESS", "after"):
+        client.enqueue("ada", "s", turn(text))
+    for _ in range(4):
+        with suppress(errors.SidecarTimeoutError):
+            drain(client, sidecar, max_attempts=2)
+    assert ([job.state for job in client.jobs()], texts(client)) == (["dead"], ["after"])
+
+
+@pytest.mark.parametrize("send", ["ingest", "enqueue"])
+def test_a_dead_job_that_is_retried_leaves_a_newer_turn_alone_and_stores_the_rest(client, uri, sidecar, send):
+    job_id = client.enqueue("ada", "s", turn("old", id=1) + turn("only here", id=2)).job_id
+    client.query("MATCH (j:HygmJob) SET j.state = 'dead'")
+    getattr(client, send)("ada", "s", turn("new", id=1))
+    drain(client, sidecar)
+    hygm("jobs", "--retry", HYGM_URI=uri)
+    drain(client, sidecar)
+    assert texts(client) == ["new", "only here"]
+    assert "is newer than this job" in client.jobs(job_id=job_id)[0].error
+
+
+def test_queued_repeats_are_kept_with_append_and_noted_without_it(client, sidecar):
+    for request in (1, 2, 2, None):
+        last = client.enqueue("ada", "s", [{"text": "yes"}], append=request).job_id
+    drain(client, sidecar)
+    assert texts(client) == ["yes", "yes"]
+    assert "append" in client.jobs(job_id=last)[0].error
 
 
 def test_a_job_that_keeps_crashing_the_sidecar_dies_and_the_others_go_on(client, sidecar):
