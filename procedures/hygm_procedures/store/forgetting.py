@@ -59,7 +59,7 @@ def erase_strays(memory: Memory, found: Iterable[Node], limit: int, trash: Trash
     """
     names, user = memory.names, memory.user if memory.exists else memory.lookup.user()
     labels = {names.label(label) for label in schema.PREFIXED}
-    found = list(found)
+    found = [node for node in found if memory.graph.node(node.id)]  # Rebuilding a directory deletes its buckets.
     for node in [*found, *(linked_to(memory.graph, user) if user else ())]:
         own = node.labels()
         # Bookkeeping that a memory still holds goes with that memory, which can be one under another label prefix.

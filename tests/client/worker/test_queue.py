@@ -37,14 +37,15 @@ def rows_read(client, monkeypatch, work):
 @pytest.mark.parametrize("work", ["claim", "recall"])
 def test_a_claim_and_a_recall_read_no_more_in_a_long_queue_than_in_a_short_one(client, sidecar, monkeypatch, work):
     client.ingest("ada", "old", [{"text": "I visited Graz"}])
-    queue, costs = Queue(client, Settings(worker_batch=2)), []
+    costs = []
 
     def claim():
-        queue.release(queue.claim())
+        assert len(Queue(client, Settings(worker_batch=2)).claim()) == 2
 
-    for more in (1100, 4000):
-        client.query(BACKLOG, count=more, user="ada")
-        getattr(queue, "place_strays", int)()
+    for length in (1100, 5000):
+        client.query("MATCH (j:HygmJob) DELETE j")
+        client.query(BACKLOG, count=length, user="ada")
+        assert worker(client, sidecar, worker_batch=1).step()
         costs.append(rows_read(client, monkeypatch, claim if work == "claim" else lambda: client.recall("ada", "Graz")))
     assert costs[1] <= 1.1 * costs[0]
     assert client.recall("ada", "Graz")[0].queued == 1000

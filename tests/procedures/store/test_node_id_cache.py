@@ -1,5 +1,6 @@
 """A call by id finds what is there, and does not scan the database for it."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -149,7 +150,9 @@ def test_an_erasure_by_id_finds_a_job_that_was_committed_late(warm):
 @pytest.mark.parametrize("replaced", ["MATCH (n) DETACH DELETE n", "MATCH (n) WHERE NOT n:HygmSetup DETACH DELETE n"])
 def test_a_dump_that_is_restored_into_a_running_server_is_found(warm, replaced):
     warm.client.query("MATCH (n:Other) DELETE n")
-    dump = [row["QUERY"] for row in warm.client.query("DUMP DATABASE") if "HygmSetup" not in row["QUERY"]]
+    dump = [
+        row["QUERY"] for row in warm.client.query("DUMP DATABASE") if not re.search("HygmSetup|TRIGGER", row["QUERY"])
+    ]
     warm.client.query(replaced)
     for statement in dump:
         warm.client.query(statement)
