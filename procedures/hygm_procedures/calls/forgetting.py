@@ -68,7 +68,8 @@ def forget_user(context: Context, user: object, options: object = None, jobs: Jo
     eraser.finish()
     remaining = max(1, memory.get("turns", 0)) if any(memory.walk(Keyed.SESSION)) else 0
     if not remaining:
-        remaining = erase_strays(memory, user.nodes if isinstance(user, Located) else (), chosen.limit, trash)
+        found = user.still_in(context.graph) if isinstance(user, Located) else []
+        remaining = erase_strays(memory, found, chosen.limit, trash)
     if not remaining:
         erase_memory(memory, trash)
         for old_memory in memory.lookup.set_aside_memories():

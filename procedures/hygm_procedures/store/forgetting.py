@@ -1,6 +1,6 @@
 """Erases turns, sessions and users."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from hygm_procedures.extraction.derivation import Derived, derive
@@ -52,14 +52,13 @@ class Eraser:
             Corrector(self._memory, self._vocabulary, self._trash).drop_idle(self._applied)
 
 
-def erase_strays(memory: Memory, found: Iterable[Node], limit: int, trash: Trash) -> int:
+def erase_strays(memory: Memory, found: Sequence[Node], limit: int, trash: Trash) -> int:
     """Erase the user's nodes that damage by hand has cut off from their memory. Return 1 if there may be more.
 
     `found` has what the query found by index: all of the user's nodes, unless it has more than `limit` turns.
     """
     names, user = memory.names, memory.user if memory.exists else memory.lookup.user()
     labels = {names.label(label) for label in schema.PREFIXED}
-    found = [node for node in found if memory.graph.node(node.id)]  # Rebuilding a directory deletes its buckets.
     for node in [*found, *(linked_to(memory.graph, user) if user else ())]:
         own = node.labels()
         # Bookkeeping that a memory still holds goes with that memory, which can be one under another label prefix.

@@ -14,6 +14,10 @@ class Located(NamedTuple):
     id: object
     nodes: tuple[Node, ...]
 
+    def still_in(self, graph: Graph) -> list[Node]:
+        """Leave out those that this call has deleted since, as it does with buckets when it rebuilds a directory."""
+        return [node for node in self.nodes if graph.node(node.id)]
+
 
 def terms_of(node: Node) -> list[Term]:
     """Return the terms that find this node. Most nodes have none."""
@@ -34,7 +38,7 @@ def terms_of(node: Node) -> list[Term]:
 def search(graph: Graph, given: object, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
     """Yield the nodes that have this term. `given` is the procedure's `user` or `corpus` argument."""
     if isinstance(given, Located):
-        return (node for node in given.nodes if term in terms_of(node))
+        return (node for node in given.still_in(graph) if term in terms_of(node))
     return graph.search(term, catch_up=catch_up)
 
 
