@@ -102,8 +102,12 @@ def facts(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[m
     confidence=float,
     evidence=mgp.List[mgp.Map],
     edge=mgp.Edge,
+    cursor=str,
 ):
-    """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `history`, `stance`."""
+    """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `history`, `stance`.
+
+    For a page of the rows, pass `limit`, and as `after` the `cursor` of the last row before it.
+    """
     return run(ctx, calls.facts, user, options)
 
 

@@ -10,11 +10,14 @@ from pydantic import BaseModel, Json
 
 from hygm_client.call import Access, checked_id, one
 from hygm_client.client import Client
+from hygm_client.results import Fact
 from hygm_procedures.errors import InvalidArgumentError, InvalidFileError
 from hygm_procedures.extraction.archive import PAGE_TURNS
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.store.jobs import NOT_DONE
 from hygm_procedures.store.schema import check_format
+
+PAGE_FACTS = 2000
 
 
 class _Page(BaseModel):
@@ -41,11 +44,24 @@ def export_user(client: Client, user: Id, *, facts: bool = True) -> dict[str, An
             after = page.after
         document = dict(header) | {"sessions": sorted(sessions, key=lambda each: repr(each["session_id"]))}
         if facts:
-            known = bound.facts(user, history=True, stance="any")
-            document["facts"] = [each.model_dump(mode="json", exclude={"head_id", "tail_id"}) for each in known]
+            document["facts"] = [
+                fact.model_dump(mode="json", exclude={"head_id", "tail_id", "cursor"})
+                for fact in _all_facts(bound, user)
+            ]
         return document
 
     return client.transact(read)
+
+
+def _all_facts(client: Client, user: Id) -> Iterator[Fact]:
+    """Read them in pages, so that the server never holds them all."""
+    after = None
+    while True:
+        page = client.facts(user, history=True, stance="any", limit=PAGE_FACTS, after=after)
+        yield from page
+        if len(page) < PAGE_FACTS:
+            return
+        after = page[-1].cursor
 
 
 def import_user(client: Client, document: object, user: Id | None = None) -> int:

@@ -66,12 +66,24 @@ def facts(
     as_of: date | str | None = None,
     history: bool = False,
     stance: str | Sequence[str] = "asserted",
+    limit: int | None = None,
+    after: str | None = None,
 ) -> Call[list[results.Fact]]:
-    """What is known, oldest first. `entity` is a name or an `entity_id`."""
-    options = {"entity": entity, "relation": relation, "session_id": session_id}
-    return many(
-        results.Fact, "hygm.facts", user, options=options | {"as_of": as_of, "history": history, "stance": stance}
-    )
+    """What is known, oldest first. `entity` is a name or an `entity_id`.
+
+    For a page, pass `limit`, and as `after` the `cursor` of the last fact before it.
+    """
+    options = {
+        "entity": entity,
+        "relation": relation,
+        "session_id": session_id,
+        "as_of": as_of,
+        "history": history,
+        "stance": stance,
+        "limit": limit,
+        "after": after,
+    }
+    return many(results.Fact, "hygm.facts", user, options=options)
 
 
 def recall(user: Id, text: str, **options: Unpack[RecallOptions]) -> Call[list[results.Recalled]]:

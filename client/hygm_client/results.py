@@ -82,6 +82,7 @@ class Fact(_Result):
     superseded_at: _Time | None
     confidence: float
     evidence: list[Evidence]
+    cursor: str = ""
 
 
 class Recalled(_Result):

@@ -18,10 +18,11 @@ from hygm_client.cli.options import (
     readings,
     user_id,
 )
-from hygm_client.terminal import in_batches, progress, say, show, warn
+from hygm_client.terminal import in_batches, note, progress, say, show, warn
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
+    from hygm_client.results import Fact
 
 app = typer.Typer()
 
@@ -37,6 +38,8 @@ def facts(
     as_of: AsOf = None,
     history: Annotated[bool, typer.Option("--history", help="Superseded facts too.")] = False,
     stance: Annotated[str, typer.Option(help="asserted, negated, planned, hypothetical or any.")] = "asserted",
+    limit: Annotated[int | None, typer.Option(help="The most rows. [default: all]")] = None,
+    after: Annotated[str | None, typer.Option(help="Start past the row with this cursor.")] = None,
     as_json: AsJson = False,
     integer_id: IntegerId = False,
     uri: Uri = None,
@@ -47,10 +50,8 @@ def facts(
     from hygm_client.tables import show_facts
 
     with connect(uri, username, password) as client:
-        found = [
-            each
-            for session_id in ([None] if session is None else readings(session))
-            for each in client.facts(
+        pages = [
+            client.facts(
                 user_id(user, integer_id),
                 entity=entity,
                 relation=relation or None,
@@ -58,9 +59,29 @@ def facts(
                 as_of=as_of,
                 history=history,
                 stance=stance,
+                limit=limit,
+                after=after,
             )
+            for session_id in ([None] if session is None else readings(session))
         ]
+    found = _merged(pages)[:limit]
     show_facts(found, as_json)
+    if len(found) == limit and not as_json:
+        note(f"For the next page, add --after {found[-1].cursor}")
+
+
+def _merged(pages: list[list["Fact"]]) -> list["Fact"]:
+    """Join the facts of the sessions 7 and '7'. Cursors sort as their rows do, and a fact that both state has one."""
+    if len(pages) == 1:
+        return pages[0]
+    by_cursor: dict[str, Fact] = {}
+    for page in pages:
+        for fact in page:
+            evidence = fact.evidence
+            if fact.cursor in by_cursor:
+                evidence = sorted(by_cursor[fact.cursor].evidence + evidence, key=lambda said: said.valid_at)
+            by_cursor[fact.cursor] = fact.model_copy(update={"evidence": evidence})
+    return [by_cursor[cursor] for cursor in sorted(by_cursor)]
 
 
 @app.command()

@@ -2,9 +2,12 @@
 
 from hygm_procedures.calls.context import Context, Options, Row
 from hygm_procedures.extraction.values import GivenId
+from hygm_procedures.store.graph import update
 from hygm_procedures.store.relabel import relabel_turns
+from hygm_procedures.store.schema import CONFORMANT
 from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.survey import Surveyor
+from hygm_procedures.store.survey import Finding, Surveyor
+from hygm_procedures.store.tally import Tally
 
 
 class EnforceOptions(Options):
@@ -16,12 +19,23 @@ def enforce(context: Context, user: object, options: object = None) -> list[Row]
     memory, versions = context.open(user)
     memory.lock()
     if chosen.sessions is None:
-        survey = Surveyor(memory, versions).of_user()
-        survey.set_flags()
-    else:
-        sessions = [Session(memory, each) for each in dict.fromkeys(chosen.sessions)]
-        relabel_turns(
-            memory, versions.vocabulary(), (turn for each in sessions for turn in each.turns()), context.trash
-        )
-        survey = Surveyor(memory, versions).of_sessions(each.node for each in sessions if each.node)
-    return [survey.nonconformant()]
+        tally = Tally()
+        for finding in Surveyor(memory, versions).of_user():
+            _set_flags(finding)
+            tally.add(finding)
+        return [tally.nonconformant()]
+    sessions = [Session(memory, session_id) for session_id in dict.fromkeys(chosen.sessions)]
+    turns = (turn for session in sessions for turn in session.turns())
+    relabel_turns(memory, versions.vocabulary(), turns, context.trash)
+    findings = Surveyor(memory, versions).of_sessions(session.node for session in sessions if session.node)
+    return [Tally(findings).nonconformant()]
+
+
+def _set_flags(finding: Finding) -> None:
+    verdicts = [
+        (finding.entity.node, finding.entity.violation),
+        *((fact.edge, fact.violation) for fact in finding.facts),
+    ]
+    for element, violation in verdicts:
+        if element:
+            update(element, {CONFORMANT: False if violation else None})

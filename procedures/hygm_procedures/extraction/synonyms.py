@@ -1,7 +1,7 @@
 """Labels that keep firing on the same things."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
@@ -23,9 +23,17 @@ def overlaps(firings: Iterable[tuple[Hashable, str]]) -> list[Overlap]:
     labels: dict[Hashable, set[str]] = {}
     for thing, label in firings:
         labels.setdefault(thing, set()).add(label)
-    alone = Counter(label for each in labels.values() for label in each)
-    together = Counter(
-        pair for each in labels.values() for pair in combinations(sorted(each, key=lambda x: (alone[x], x)), 2)
-    )
+    return overlaps_among(Counter(map(frozenset, labels.values())))
+
+
+def overlaps_among(label_sets: Mapping[frozenset[str], int]) -> list[Overlap]:
+    """Return the overlaps, largest first, given how many things got each set of labels."""
+    alone: Counter[str] = Counter()
+    for labels, things in label_sets.items():
+        alone.update(dict.fromkeys(labels, things))
+    together: Counter[tuple[str, str]] = Counter()
+    for labels, things in label_sets.items():
+        rarest_first = sorted(labels, key=lambda label: (alone[label], label))
+        together.update(dict.fromkeys(combinations(rarest_first, 2), things))
     found = (Overlap(a, b, shared, alone[a], alone[b]) for (a, b), shared in together.items() if shared >= LEAST_SHARED)
-    return sorted(found, key=lambda each: (-each.shared, each))
+    return sorted(found, key=lambda overlap: (-overlap.shared, overlap))

@@ -17,12 +17,20 @@ def is_entity_id(text: str) -> bool:
     return bool(_ENTITY_ID.fullmatch(text))
 
 
+def is_entity(memory: Memory, node: Node) -> bool:
+    """Say whether a node is one of this user's entities."""
+    key = node.get(KEY)
+    if not isinstance(key, str) or not key.startswith(Keyed.ENTITY):
+        return False
+    found = memory.find(key)
+    return found is not None and found.id == node.id
+
+
 def entity(memory: Memory, given: object, argument: str) -> Node:
     """An id ends with the start of the key that its entity was born with. Only after a merge does it cost a walk."""
     if isinstance(given, Node):
-        key = given.get(KEY)
-        if isinstance(key, str) and key.startswith(Keyed.ENTITY) and (node := memory.find(key)) and node.id == given.id:
-            return node
+        if is_entity(memory, given):
+            return given
     elif not isinstance(given, str):
         raise InvalidArgumentError(f"{argument} must be an Entity node or its entity_id")
     elif found := _ENTITY_ID.fullmatch(given):

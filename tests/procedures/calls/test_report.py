@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from hygm_procedures.store import embedded
@@ -109,3 +111,50 @@ def test_enforce_finds_a_bad_fact_from_the_users_node_and_puts_wrong_flags_right
     assert flagged(mixed) == ["Bolt", "Rex", "visited"]
     assert mixed.call("enforce", "ada") == {"nonconformant_entities": 1, "nonconformant_relations": 2}
     assert flagged(mixed) == ["Rex", "visited", "visited"]
+
+
+def test_each_turn_is_judged_by_the_version_that_it_was_extracted_under(host):
+    def feeds(name):
+        return [said(f"[I|User] [{name}|Pet]", ("feeds", 0, 1))]
+
+    host.call("ingest", "ada", "before", feeds("Rex"))
+    change_to(host, "ada", add("Pet"), add("feeds", end_labels=["Pet"]))
+    host.call("ingest", "ada", "during", feeds("Tom"))
+    host.call("adopt", "ada", 0)
+    picture = host.picture()
+    host.create_edge(picture.node("User").id, "likes", picture.node("Pet", text="Tom").id)
+    report = host.call("ontology_report", "ada")
+    assert [(found["reason"], found["samples"]) for found in report["violations"]] == [
+        ("type Pet is not declared", ["Rex"]),
+        ("likes cannot end at Pet", ["User likes Tom"]),
+        ("relation feeds is not declared", ["User feeds Rex"]),
+    ]
+    assert host.call("enforce", "ada") == {"nonconformant_entities": 1, "nonconformant_relations": 2}
+    assert flagged(host) == ["Rex", "feeds", "likes"]
+
+
+def test_facts_that_end_at_the_user_count_and_edges_to_strangers_do_not(host):
+    for user in ("ada", "bob"):
+        host.call("ingest", user, "s", [said("[Ines|Person] knows [me|User]", ("knows", 0, 1))])
+    ours, theirs = (host.picture().node("Person", user_id=user).id for user in ("ada", "bob"))
+    host.create_edge(ours, "knows", theirs)
+    host.create_edge(theirs, "knows", ours)
+    report = host.call("ontology_report", "ada")
+    assert (report["relations"], [entity["degree"] for entity in report["top_entities"]]) == (1, [1])
+
+
+@pytest.mark.parametrize("procedure", ["ontology_report", "enforce"])
+def test_a_survey_does_not_hold_the_users_entities_and_facts(procedure):
+    def peak(turns):
+        host = Embedded()
+        host.call("ingest", "ada", "s", [said(f"[I|User] [Rex{n}|Pet]", ("feeds", 0, 1)) for n in range(turns)])
+        assert host.call(procedure, "ada")["nonconformant_relations"] == turns
+        tracemalloc.start()
+        try:
+            host.call(procedure, "ada")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    bytes_per_fact = (peak(1200) - peak(200)) / 1000
+    assert bytes_per_fact < 200

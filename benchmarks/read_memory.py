@@ -1,0 +1,94 @@
+"""The memory that Memgraph needs to read a user, and to read one with ten times the history.
+
+python benchmarks/read_memory.py [TURNS]
+
+Each reading is the rise in the server's peak resident size over one call. It is taken on a server that has just been
+restored from a snapshot, because one that has ingested has freed memory in hand, which would hide what a call needs.
+It needs Linux.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from contenders import listening_at, memory
+from harness import conclude, timed
+
+from hygm_client import Client, throwaway
+from hygm_client.database import Database
+
+MOST = 2
+PAGE, SESSION = 100, 50
+
+Read = Callable[[Client, str, str], object]
+READS: dict[str, Read] = {
+    f"a page of {PAGE} facts": lambda client, user, cursor: client.facts(user, limit=PAGE, after=cursor),
+    "a page that no fact matches": lambda client, user, _: client.facts(user, limit=PAGE, stance="negated"),
+    "the report": lambda client, user, _: client.ontology_report(user),
+}
+
+
+def turn(number: int) -> dict[str, Any]:
+    """Return a turn in which the user visits a place. Each place is visited twice."""
+    text = f"I was in Town{number // 2}"
+    return {
+        "text": text,
+        "at": 1_600_000_000 + number,
+        "entities": [{"label": "User", "start": 0, "end": 1}, {"label": "Location", "start": 9, "end": len(text)}],
+        "relations": [{"label": "visited", "head": 0, "tail": 1}],
+    }
+
+
+@contextmanager
+def server(folder: str) -> Iterator[tuple[str, Client]]:
+    """Start Memgraph on the data in this folder, with no sidecar. Yield its URI and a client."""
+    settings = {"HYGM_SIDECAR_URL": f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}"}
+    flags = [f"--data-directory={folder}", "--data-recovery-on-startup=true"]
+    with throwaway.memgraph(settings, flags) as uri, Client.connect(uri) as client:
+        yield uri, client
+
+
+def fill(client: Client, user: str, turns: int) -> str:
+    """Return the cursor of a fact in the middle of the user's history."""
+    for first in range(0, turns, SESSION):
+        client.ingest(user, first, [turn(number) for number in range(first, first + SESSION)])
+    return client.facts(user, entity=f"Town{turns // 4}")[0].cursor
+
+
+def measure(folder: str, read: Read, user: str, cursor: str) -> tuple[float, float]:
+    """Return the megabytes and the seconds of one call."""
+    with server(folder) as (uri, client):
+        read(client, "warm-up", cursor)
+        process = listening_at(uri)
+        # This sets the peak back to the present size.
+        Path(f"/proc/{process.pid}/clear_refs").write_text("5")
+        before = memory(process)
+        seconds = timed(read, client, user, cursor)
+        return (memory(process, "VmHWM") - before) / 1e6, seconds
+
+
+def main(turns: str = "50000") -> None:
+    sizes = {"small": int(turns) // 10, "large": int(turns)}
+    held = []
+    with TemporaryDirectory(prefix="hygm-") as folder:
+        with server(folder) as (_, client):
+            Database(client).set_up()
+            client.ingest("warm-up", "s", [turn(int(turns))])
+            cursors = {user: fill(client, user, size) for user, size in sizes.items()}
+            client.query("CREATE SNAPSHOT")
+        for name, read in READS.items():
+            (small, quick), (large, slow) = (measure(folder, read, user, cursors[user]) for user in sizes)
+            print(
+                f"{name}, at {sizes['small']} and {sizes['large']} turns: {small:.2f} MB and {large:.2f} MB, "
+                f"ratio {large / small:.2f} (at most {MOST}); {quick:.3g} s and {slow:.3g} s",
+                flush=True,
+            )
+            held.append(large <= MOST * small)
+    conclude(held)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

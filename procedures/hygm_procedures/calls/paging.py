@@ -1,0 +1,46 @@
+"""The options `limit` and `after`, and the field `cursor`, for every procedure that yields its rows in pages."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from hygm_procedures.calls.context import Options
+from hygm_procedures.errors import InvalidArgumentError
+from hygm_procedures.extraction.identity import hashed
+from hygm_procedures.store.page import Page
+
+_CHECKSUM_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class Cursors:
+    """Turns the positions of one procedure's rows into cursors, and back.
+
+    A cursor names a place in the order and not a row, so it outlives its row. Callers keep and log cursors, so a
+    position must be made of numbers and hashes, and never of text. The checksum catches a cursor that was cut short,
+    or that another procedure gave.
+    """
+
+    procedure: str
+
+    def at(self, position: str) -> str:
+        return position + hashed(self.procedure, position)[:_CHECKSUM_LENGTH]
+
+    def position_of(self, cursor: str) -> str:
+        position = cursor[:-_CHECKSUM_LENGTH]
+        if self.at(position) != cursor:
+            raise InvalidArgumentError(
+                f"options.after is not a cursor of {self.procedure}; pass the `cursor` of the last row that you got"
+            )
+        return position
+
+
+class PagingOptions(Options):
+    limit: int | None = Field(default=None, ge=1)
+    after: str | None = None
+
+    def empty_page(self, cursors: Cursors) -> Page[Any]:
+        if self.after is None:
+            return Page(self.limit)
+        return Page(self.limit, cursors.position_of(self.after))
