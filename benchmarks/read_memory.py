@@ -32,12 +32,17 @@ READS: dict[str, Read] = {
 
 
 def turn(number: int) -> dict[str, Any]:
-    """Return a turn in which the user visits a place. Each place is visited twice."""
-    text = f"I was in Town{number // 2}"
+    """Return a turn in which the user, or every fourth time a friend, visits a place. Each is visited twice."""
+    who, label = ("I", "User") if number % 4 else (f"Friend{number // 8}", "Person")
+    place = f"Town{number // 2}"
+    text = f"{who} was in {place}"
     return {
         "text": text,
         "at": 1_600_000_000 + number,
-        "entities": [{"label": "User", "start": 0, "end": 1}, {"label": "Location", "start": 9, "end": len(text)}],
+        "entities": [
+            {"label": label, "start": 0, "end": len(who)},
+            {"label": "Location", "start": text.index(place), "end": len(text)},
+        ],
         "relations": [{"label": "visited", "head": 0, "tail": 1}],
     }
 

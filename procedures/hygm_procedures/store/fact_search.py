@@ -11,7 +11,7 @@ from hygm_procedures.store.page import Page
 from hygm_procedures.store.schema import HAS_TURN, Keyed
 from hygm_procedures.store.sessions import Session
 
-LEAST_TURNS = 2000
+LEAST_TURNS = 1000
 TURNS_PER_ROW = 5
 """A page is looked for in this many of the next turns, before all the user's entities are read for it."""
 
