@@ -51,6 +51,8 @@ def _incoming(value: Any) -> Any:
     if isinstance(value, dict) and isinstance(value.get("hygm_found"), tuple):
         nodes = (node for node in value["hygm_found"] if isinstance(node, mgp.Vertex))
         return Located(value.get("id"), tuple(map(MgpNode, nodes)))
+    if isinstance(value, dict):
+        return {key: MgpNode(item) if isinstance(item, mgp.Vertex) else item for key, item in value.items()}
     return MgpNode(value) if isinstance(value, mgp.Vertex) else value
 
 

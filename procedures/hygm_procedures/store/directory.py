@@ -4,12 +4,14 @@ It is a trie on the keys' hex digits. A lookup reads a few small nodes however m
 write rolls back with its transaction, and keys come out in order, so a long walk can be resumed.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from hygm_procedures.store.graph import Graph, Node, Properties, targets
 from hygm_procedures.store.schema import BUCKET, HAS_BUCKET, KEY, OURS, REQUEST, Keyed
 
 CAPACITY = 128
+_BUCKETS_KEPT = 32
 _DIGITS = "0123456789abcdef"
 
 
@@ -68,6 +70,7 @@ class Directory:
         self._owner = owner
         self._reachable = reachable
         self._buckets = {"": _Bucket(root, "")}
+        self._loaded: deque[str] = deque()
         self._unsaved: dict[str, int] | None = None
 
     def get(self, key: str) -> Node | None:
@@ -134,8 +137,20 @@ class Directory:
             node_id = bucket.children and bucket.children[int(digit, 16)]
             if not isinstance(node_id, int):
                 return None
+            self._make_room()
             self._buckets[path] = _Bucket(self._checked(node_id, self._key_of(Keyed.BUCKET, path)), path)
+            self._loaded.append(path)
         return self._buckets[path]
+
+    def _make_room(self) -> None:
+        """Drop the leaf that was read longest ago, so that a long walk does not hold the whole trie.
+
+        Branches stay, because a walk that is under way must see the children that they gain.
+        """
+        if len(self._loaded) >= _BUCKETS_KEPT:
+            oldest = self._buckets.get(self._loaded.popleft())
+            if oldest and oldest.children is None:
+                del self._buckets[oldest.path]
 
     def _insert(self, bucket: _Bucket, key: str, node_id: int) -> None:
         if bucket.children is None:

@@ -65,7 +65,7 @@ class EmbeddedGraph:
     def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
         return (node for node in self._nodes.values() if term in terms_of(node))
 
-    def remember(self, root: Node) -> None:
+    def remember(self, *nodes: Node) -> None:
         """This graph keeps no cache. It usually holds one user, whose nodes a search meets first."""
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:

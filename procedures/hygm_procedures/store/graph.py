@@ -72,8 +72,8 @@ class Graph(Protocol):
     def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
         """Yield the nodes that have this term. Without `catch_up`, it may miss new ones that Cypher made."""
 
-    def remember(self, root: Node) -> None:
-        """Let searches find a memory or a corpus that is being written to."""
+    def remember(self, *nodes: Node) -> None:
+        """Let searches find a memory, a user or a corpus that is being written to."""
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node: ...
 

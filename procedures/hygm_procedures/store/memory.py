@@ -31,7 +31,10 @@ class Memory:
         self.settings = settings
         self.lookup = UserLookup(graph, settings.label_prefix, user)
         self.names = self.lookup.names
-        self._user, self._node = self.lookup.user_and_memory() or (None, None)
+        self._user: Node | None = None
+        self._node: Node | None = None
+        if found := self.lookup.user_and_memory():
+            self._user, self._node = found
         self._ownerless = False
         self._locked = False
         self._serial = count()
@@ -83,7 +86,7 @@ class Memory:
         """
         if self._node and not self._locked:
             self._node.set({"revision": self.get("revision", 0) + 1, "format": schema.FORMAT})
-            self.graph.remember(self._node)
+            self.graph.remember(self._node, self.user)
             self._locked = True
 
     def open_for_writing(self) -> None:

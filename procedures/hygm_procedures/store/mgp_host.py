@@ -100,8 +100,8 @@ class MgpGraph:
     def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
         return _NODE_IDS.search(self, term, catch_up=catch_up)
 
-    def remember(self, root: Node) -> None:
-        _NODE_IDS.remember(self, root)
+    def remember(self, *nodes: Node) -> None:
+        _NODE_IDS.remember(self, nodes)
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:
         node = MgpNode(self._graph.create_vertex())

@@ -145,12 +145,13 @@ class NodeIdCache:
                 self._databases = [database, *others][:_DATABASES]
         yield from _known_nodes(graph, database, term, yielded)
 
-    def remember(self, graph: Graph, root: Node) -> None:
-        """Note a memory or a corpus that is being written to, so that no read has to come across it."""
+    def remember(self, graph: Graph, nodes: Iterable[Node]) -> None:
+        """Note the nodes of a user or a corpus that is being written to, so that no read has to come across them."""
         self._has_written = True
         database = self._database_of(graph)
-        if database and any(root.id not in database.by_term.get(hash(term), ()) for term in terms_of(root)):
-            database.add(root)
+        for node in nodes:
+            if database and any(node.id not in database.by_term.get(hash(term), ()) for term in terms_of(node)):
+                database.add(node)
 
     def _database_of(self, graph: Graph) -> _DatabaseIds | None:
         return next((database for database in self._databases if database.is_of(graph)), None)

@@ -42,7 +42,10 @@ class UserLookup:
         memory = self.memory()
         if memory is None:
             return None
-        if owner := self.owner_of(memory):
+        # The pointer comes first, since the edges of a memory's node grow with the user.
+        known = search(self._graph, self._given, Term("user", self.names.user_id), catch_up=False)
+        pointing = (user for user in known if user.get(POINTER) == memory.id and self._is_this_user(user))
+        if owner := next(pointing, None) or self.owner_of(memory):
             return owner, memory
         user = self.user()
         return (user, memory) if user and orphans.belongs_to(memory, user) else None
