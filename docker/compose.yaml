@@ -56,7 +56,8 @@ services:
     healthcheck: {disable: true}
     restart: unless-stopped
 
-  # Runs once at each start. `docker compose run --rm setup doctor` runs any other command.
+  # Runs once at each start, which also repairs our triggers after a login is added.
+  # `docker compose run --rm setup doctor` runs any other command.
   setup:
     build: *sidecar-image
     command: ["setup"]

@@ -1,55 +1,40 @@
 """What `hygm setup` puts in a database, and how it is taken out again."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from hygm_client.call import quoted
 from hygm_client.client import Client
-from hygm_client.corpus import grounding
+from hygm_client.corpus.grounding import has_corpus, is_grounding
+from hygm_client.corpus.grounding import triggers as grounding_triggers
+from hygm_client.schema_items import (
+    Change,
+    Item,
+    apply,
+    existing_indexes,
+    is_obsolete,
+    prefixed_indexes,
+    wanted_indexes,
+)
+from hygm_client.setup_record import DELETE_RECORD, READ_RECORD, SetupRecord, write_record
+from hygm_client.triggers import TriggerState, create_trigger, drop_trigger, label_part
 from hygm_client.watching import Watch, name_prefix
-from hygm_procedures.corpus.rules import catalog
-from hygm_procedures.errors import InvalidSettingError, ModulesMissingError
+from hygm_procedures.errors import InvalidArgumentError, InvalidSettingError, ModulesMissingError
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.sources import starting_catalog
 from hygm_procedures.settings import Settings
-from hygm_procedures.store.schema import INDEXES, KEY, MEMORY, MEMORY_OF, OURS, POINTER, UNPREFIXED_INDEXES
+from hygm_procedures.store.schema import OURS, POINTER
+
+__all__ = ["READ_RECORD", "Collision", "Database", "Plan", "list_users"]
 
 BACKFILL_BATCH = 1000
-DELETE_BATCH = 100_000
-_RECORD = f"(record:{OURS}:HygmSetup {{{KEY}: 'setup'}})"
-READ_RECORD = f"MATCH {_RECORD} RETURN record.created AS created"
 
 
 def list_users(prefix: str) -> str:
     found = f"u.user_id IS NOT NULL AND u.{POINTER} IS NOT NULL"
     return f"MATCH (u:{quoted(prefix + USER)}) WHERE {found} RETURN DISTINCT u.user_id AS user_id"
-
-
-def _indexes() -> list[tuple[str, tuple[str, ...]]]:
-    return [*INDEXES, *((each.label, ("corpus", "id")) for each in catalog().known.entity_types)]
-
-
-class Item(NamedTuple):
-    """A trigger has its name as `label`, and its definition only while it is being created."""
-
-    kind: Literal["index", "constraint", "trigger"]
-    label: str
-    properties: tuple[str, ...] = ()
-    definition: str = ""
-
-    def statement(self, verb: Literal["CREATE", "DROP"]) -> str:
-        label, names = quoted(self.label), map(quoted, self.properties)
-        if self.kind == "trigger":
-            return f"{verb} TRIGGER {label} {self.definition}".rstrip() + ";"
-        if self.kind == "index":
-            return f"{verb} INDEX ON :{label}({', '.join(names)});"
-        return f"{verb} CONSTRAINT ON (n:{label}) ASSERT {', '.join(f'n.{name}' for name in names)} IS UNIQUE;"
-
-    def named(self) -> "Item":
-        return self._replace(definition="")
 
 
 class Collision(NamedTuple):
@@ -58,6 +43,37 @@ class Collision(NamedTuple):
     label: str
     nodes: int
     constraints: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What one run of `set_up` finds, the changes that it makes, and the record that it leaves."""
+
+    found: TriggerState
+    repairs: list[Change]
+    indexes: list[Change]
+    triggers: list[Change]
+    record: SetupRecord
+
+    @property
+    def changes(self) -> list[Change]:
+        return [*self.repairs, *self.indexes, *self.triggers]
+
+    @property
+    def interrupted_watches(self) -> list[str]:
+        """The watch triggers that were not running, and whose label is followed again afterwards."""
+        running_again = {label_part(name) for name in self.found.absent(self.record.triggers)}
+        stopped = [name for name in self.found.watches() if self.found.live_definition(name) is None]
+        return [name for name in stopped if label_part(name) in running_again]
+
+    @property
+    def lost(self) -> list[str]:
+        """The watch triggers that cannot be created again without their options."""
+        return [name for name, definition in self.record.triggers.items() if definition is None]
+
+    @property
+    def removes_grounding(self) -> bool:
+        return any(map(is_grounding, self.found.names())) and not any(map(is_grounding, self.record.triggers))
 
 
 @dataclass(frozen=True)
@@ -78,33 +94,54 @@ class Database:
             )
         return remote
 
-    def missing(self, watch: Watch | None = None) -> list[Item]:
-        prefix = self.prefix()
-        wanted = [Item("constraint", OURS, (KEY,)), Item("index", OURS, (KEY,))]
-        wanted += [Item("index", prefix + label, properties) for label, properties in _indexes()]
-        wanted += [Item("index", label, properties) for label, properties in UNPREFIXED_INDEXES]
-        triggers = grounding.triggers(prefix) | (watch.triggers() if watch else {})
-        wanted += [Item("trigger", name, (), body) for name, body in triggers.items()]
-        existing = set(self._existing())
-        return [item for item in wanted if item.named() not in existing]
+    def watch_triggers(self) -> dict[str, str]:
+        """Return the definition of each watch trigger by its name, running or not, unless the definition is lost."""
+        return {name: text for name, text in TriggerState.read(self.client).watches().items() if text}
 
-    def plan(self, watch: Watch | None = None) -> list[str]:
-        """A label's old triggers are dropped after its new ones are made, so that no write is missed."""
-        earlier = [item for item in self._existing() if watch and item.label.startswith(name_prefix(watch.label))]
-        outdated = [item for item in earlier if watch and item.label not in watch.triggers()]
-        return [item.statement("CREATE") for item in self.missing(watch)] + [
-            item.statement("DROP") for item in outdated
-        ]
+    def plan(self, watch: Watch | None = None, *, grounding: bool = False, unwatch: str | None = None) -> Plan:
+        """Work out what `set_up` would do, and change nothing."""
+        prefix, found = self.prefix(), TriggerState.read(self.client)
+        grounding = grounding or found.record.grounding
+        wanted = _wanted_watches(found.watches(), watch, unwatch)
+        if grounding or (any(map(is_grounding, found.names())) and has_corpus(self.client)):
+            wanted.update(grounding_triggers(prefix))
 
-    def set_up(self, watch: Watch | None = None) -> list[str]:
-        """Notes what it creates, because an index that was already there is the application's."""
-        if missing := [item.named() for item in self.missing(watch)]:
-            created = json.dumps([item[:3] for item in dict.fromkeys([*self._created(), *missing])])
-            self.client.query(f"MERGE {_RECORD} SET record.created = $created", created=created)
-        statements = self.plan(watch)
-        for statement in statements:
-            self.client.query(statement)
-        return statements
+        existing = existing_indexes(self.client)
+        missing = [item for item in wanted_indexes(prefix) if item not in existing]
+        obsolete = [item for item in found.record.created if is_obsolete(item) and item in existing]
+        indexes = [Change("CREATE", item) for item in missing] + [Change("DROP", item) for item in obsolete]
+
+        kept = [item for item in found.record.created if item.kind != "trigger" and not is_obsolete(item)]
+        triggers = [Item("trigger", name) for name in sorted(wanted)]
+        record = SetupRecord(tuple(kept), wanted, grounding).with_created([*missing, *triggers])
+        return Plan(found, found.repairs(wanted), indexes, found.replacements(wanted), record)
+
+    def set_up(self, watch: Watch | None = None, *, grounding: bool = False, unwatch: str | None = None) -> Plan:
+        """Create, repair and drop what is due, and return the plan with the changes that had an effect."""
+        plan = self.plan(watch, grounding=grounding, unwatch=unwatch)
+        # Repairs come first, because an ownerless trigger also fails our own write to the record.
+        repairs = apply(self.client, plan.repairs)
+        # Each item is recorded before it exists, so that a run that stops halfway leaves nothing unaccounted for.
+        write_record(self.client, plan.found.record.with_created(plan.record.created))
+        indexes = apply(self.client, plan.indexes)
+        triggers = self._replace_triggers(plan)
+        write_record(self.client, plan.record)
+        return replace(plan, repairs=repairs, indexes=indexes, triggers=triggers)
+
+    def _replace_triggers(self, plan: Plan) -> list[Change]:
+        """Move from the triggers that were found to those that are wanted. The indexes exist, and writes succeed."""
+        return apply(self.client, plan.triggers)
+
+    def add_grounding(self) -> bool:
+        """Create the grounding triggers, and nothing else, for a corpus that exists. Return whether any was missing."""
+        found = TriggerState.read(self.client)
+        absent = found.absent(grounding_triggers(self.prefix()))
+        if not absent:
+            return False
+        changes = [create_trigger(name, definition) for name, definition in absent.items()]
+        record = found.record.with_created(change.item for change in changes)
+        write_record(self.client, replace(record, triggers={**record.triggers, **absent}))
+        return bool(apply(self.client, changes))
 
     def backfill(self, watch: Watch) -> int:
         """Queues the messages that are already there, oldest first. One that is stored costs no model time."""
@@ -117,7 +154,7 @@ class Database:
     def collisions(self) -> list[Collision]:
         types = starting_catalog(Settings.from_env().default_ontology).active.entity_types
         prefix = self.prefix()
-        labels = sorted({prefix + label for label, _ in _indexes()} | {prefix + each.label for each in types})
+        labels = sorted({prefix + label for label, _ in prefixed_indexes()} | {prefix + kind.label for kind in types})
         rows = self.client.query(
             f"MATCH (n) WHERE NOT n:{OURS} UNWIND labels(n) AS label WITH label WHERE label IN $labels "
             "RETURN label, count(*) AS nodes",
@@ -126,36 +163,35 @@ class Database:
         nodes = {row["label"]: row["nodes"] for row in rows}
         constrained = [row["label"] for row in self.client.query("SHOW CONSTRAINT INFO")]
         found = (Collision(label, nodes.get(label, 0), constrained.count(label)) for label in labels)
-        return [each for each in found if each.nodes or each.constraints]
+        return [collision for collision in found if collision.nodes or collision.constraints]
 
     def users(self) -> list[Id]:
         """Those who have a memory."""
         return [row["user_id"] for row in self.client.query(list_users(self.prefix()))]
 
-    def uninstall(self) -> list[Item]:
-        existing = set(self._existing())
-        dropped = [item for item in self._created() if item in existing]
-        for item in dropped:
-            self.client.query(item.statement("DROP"))
-        self.client.query(f"MATCH {_RECORD} DELETE record")
+    def uninstall(self) -> list[Change]:
+        """Drop our triggers, vanished ones too, and the indexes that we created. Return what was dropped."""
+        found, existing = TriggerState.read(self.client), existing_indexes(self.client)
+        drops = [drop_trigger(name) for name in dict.fromkeys([*found.names(), *found.live])]
+        drops += [Change("DROP", item) for item in found.record.created if item in existing]
+        dropped = apply(self.client, drops)
+        self.client.write(DELETE_RECORD)
         return dropped
 
-    def delete_data(self) -> int:
-        """Every node of ours, and our property on the application's users."""
-        self.client.write(f"MATCH (:{MEMORY})-[:{MEMORY_OF}]->(user) REMOVE user.{POINTER} RETURN count(*)")
-        batch = f"MATCH (n:{OURS}) WITH n LIMIT {DELETE_BATCH} DETACH DELETE n RETURN count(*)"
-        return sum(iter(lambda: self.client.write(batch), 0))
 
-    def _created(self) -> list[Item]:
-        rows = self.client.query(READ_RECORD)
-        return [Item(kind, label, tuple(names)) for row in rows for kind, label, names in json.loads(row["created"])]
+def _wanted_watches(
+    watches: Mapping[str, str | None], watch: Watch | None, unwatch: str | None
+) -> dict[str, str | None]:
+    """Return the watch triggers that are left once one label's are given up and another's are replaced."""
+    wanted = dict(watches)
+    if unwatch is not None:
+        wanted = _without_label(wanted, unwatch)
+        if wanted == watches:
+            raise InvalidArgumentError(f"the label {unwatch!r} is not watched; check --unwatch")
+    if watch:
+        wanted = {**_without_label(wanted, watch.label), **watch.triggers()}
+    return wanted
 
-    def _existing(self) -> Iterator[Item]:
-        for row in self.client.query("SHOW INDEX INFO"):
-            if row["index type"] == "label+property":
-                yield Item("index", row["label"], tuple(row["property"]))
-        for row in self.client.query("SHOW CONSTRAINT INFO"):
-            if row["constraint type"] == "unique":
-                yield Item("constraint", row["label"], tuple(row["properties"]))
-        for row in self.client.query("SHOW TRIGGERS"):
-            yield Item("trigger", row["trigger name"])
+
+def _without_label(watches: Mapping[str, str | None], label: str) -> dict[str, str | None]:
+    return {name: definition for name, definition in watches.items() if not name.startswith(name_prefix(label))}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from hygm_client.client import Client
-from hygm_client.database import Database
+from hygm_client.database import Database, Plan
+from hygm_client.triggers import LOST_WATCH, NO_LOGIN, current_login
 from hygm_procedures import __version__
 from hygm_procedures.errors import HygmError, LoginFailedError
 
@@ -28,7 +29,7 @@ def examine(client: Client) -> Iterator[Finding]:
     yield _finding("server", recent, f"Memgraph {version}", "upgrade to {}.{} or later".format(*OLDEST_MEMGRAPH))
     flags = {row["name"]: row["current_value"] for row in client.query("SHOW CONFIG")}
     yield from _storage(client, flags)
-    yield _indexes(client)
+    yield from _setup(client)
     yield from _modules(client, flags)
 
 
@@ -58,12 +59,34 @@ def _mode(client: Client) -> tuple[str, str]:
     return info["storage_mode"], info["storage_isolation_level"]
 
 
-def _indexes(client: Client) -> Finding:
+def _setup(client: Client) -> Iterator[Finding]:
     try:
-        missing = Database(client).missing()
+        plan = Database(client).plan()
     except HygmError as error:
-        return Finding("indexes", "failed", str(error))
-    return _finding("indexes", not missing, f"{len(missing) or 'none'} missing", "run `hygm setup`")
+        yield Finding("indexes", "failed", str(error))
+        return
+    missing = sum(change.verb == "CREATE" for change in plan.indexes)
+    yield _finding("indexes", not missing, f"{missing or 'none'} missing", "run `hygm setup`")
+    yield _triggers(client, plan)
+
+
+def _triggers(client: Client, plan: Plan) -> Finding:
+    problems = []
+    if ownerless := sorted(plan.found.ownerless):
+        problems.append(f"{', '.join(ownerless)} have no owner, and fail the writes that fire them; run `hygm setup`")
+    if absent := sorted(plan.found.absent(plan.record.triggers)):
+        problems.append(f"{', '.join(absent)} are missing; run `hygm setup`")
+    if plan.lost:
+        problems.append(LOST_WATCH)
+    if problems:
+        return Finding("triggers", "failed", "; ".join(problems))
+    if unneeded := sorted(plan.found.live.keys() - plan.record.triggers.keys()):
+        return Finding("triggers", "warning", f"{', '.join(unneeded)} are not needed; run `hygm setup` to remove them")
+    if not plan.record.triggers:
+        return Finding("triggers", "ok", "none needed")
+    if current_login(client) is None:
+        return Finding("triggers", "warning", NO_LOGIN)
+    return Finding("triggers", "ok", f"{len(plan.record.triggers)}, each with an owner")
 
 
 def _modules(client: Client, flags: dict[str, str]) -> Iterator[Finding]:

@@ -55,6 +55,7 @@ def test_from_a_dump_where_vertex_ids_change(server, durable, sidecar):
 
 
 def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
+    hygm("setup", "--watch", "Message", "--uri", server.uri)
     replica, port = durable("replica"), throwaway.free_port()
     replica.client.query(f"SET REPLICATION ROLE TO REPLICA WITH PORT {port}")
     server.client.query(f"REGISTER REPLICA second SYNC TO '127.0.0.1:{port}'")
@@ -70,3 +71,6 @@ def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
     replica.client.query("SET REPLICATION ROLE TO MAIN")
     assert "CREATE TRIGGER" in hygm("setup", "--uri", replica.uri)
     carries_on(replica, turns, sidecar)
+    replica.client.query("CREATE (:Message {user_id: 'ada', session_id: 'watched', text: 'I visited Graz'})")
+    drain(replica.client, sidecar)
+    assert [fact.tail for fact in replica.client.facts("ada", session_id="watched")] == ["Graz"]

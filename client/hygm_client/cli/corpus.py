@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hygm_client.cli.options import Password, Uri, Username, connect
-from hygm_client.terminal import progress, say, tracking, warn
+from hygm_client.terminal import note, progress, say, tracking, warn
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
@@ -43,6 +43,8 @@ def import_(
                 totals.update(loaded=1, changed=loaded.changed, migrated=loaded.migrated)
             except bad as error:
                 warn(f"skipped {path}: {error}")
+        if totals["loaded"]:
+            _add_grounding(client)
     say(f"Loaded {totals['loaded']} of {len(files)} files: {totals['changed']} new or changed.")
     if totals["migrated"]:
         say(f"{totals['migrated']} were legacy files, and were migrated.")
@@ -149,11 +151,29 @@ def ingest(
         client.label_prefix()  # A server that is down should say so before the models have done their work.
         with progress() as bar:
             gi = ingesting.ingest(client, corpus, author, Sidecar(settings), settings, tracking(bar))
+        _add_grounding(client)
         grounded = authoring.grounding_of(gi)
         insights = f"{grounded[True]} grounded and {grounded[False]} ungrounded insights"
         say(f"Wrote {author.episode_id}, with {insights if settings.llm_url else 'no insights, which need --llm-url'}.")
         if enrich:
             _enrich(client, corpus, ner, None)
+
+
+def _add_grounding(client: "Client") -> None:
+    from neo4j.exceptions import Neo4jError
+
+    from hygm_client.database import Database
+    from hygm_client.triggers import NO_LOGIN, current_login
+
+    try:
+        added = Database(client).add_grounding()
+    except Neo4jError as error:  # A login that may write need not be allowed to manage triggers.
+        warn(f"could not add the grounding triggers, so run `hygm setup --grounding`: {error.message}")
+        return
+    if added:
+        note("Added the triggers that keep `grounded` right when you edit evidence in Cypher.")
+        if current_login(client) is None:
+            warn(NO_LOGIN)
 
 
 def _episode_ids(client: "Client", corpus: str) -> list[str]:

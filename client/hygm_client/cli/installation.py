@@ -2,16 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hygm_client.cli.options import AsJson, Password, Uri, Username, connect
 from hygm_client.terminal import say, show, warn
 
+if TYPE_CHECKING:
+    from hygm_client.database import Collision, Database, Plan
+    from hygm_client.watching import Watch
+
 app = typer.Typer()
 
-Place = Annotated[str, typer.Option(help="With --watch: a property, or a path such as <-[:SENT]-(:User).user_id")]
+_DEFAULT_PLACES = {name: name for name in ("text", "role", "at", "user_id", "session_id", "speaker")}
+_PLACE = "With --watch: a property, or a path such as <-[:SENT]-(:User).user_id [default: {}]"
 
 
 @app.command()
@@ -38,12 +43,12 @@ def setup(
     watch: Annotated[
         str | None, typer.Option(metavar="LABEL", help="Follow the application's nodes with this label.")
     ] = None,
-    text: Place = "text",
-    role: Place = "role",
-    time: Place = "at",
-    user: Place = "user_id",
-    session: Place = "session_id",
-    speaker: Place = "speaker",
+    text: Annotated[str | None, typer.Option(help=_PLACE.format("text"))] = None,
+    role: Annotated[str | None, typer.Option(help=_PLACE.format("role"))] = None,
+    time: Annotated[str | None, typer.Option(help=_PLACE.format("at"))] = None,
+    user: Annotated[str | None, typer.Option(help=_PLACE.format("user_id"))] = None,
+    session: Annotated[str | None, typer.Option(help=_PLACE.format("session_id"))] = None,
+    speaker: Annotated[str | None, typer.Option(help=_PLACE.format("speaker"))] = None,
     key: Annotated[
         str | None, typer.Option("--id", help="A property that is unique among them. [default: the vertex id]")
     ] = None,
@@ -51,53 +56,106 @@ def setup(
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="Only nodes with this value. Repeatable.")
     ] = None,
     backfill: Annotated[bool, typer.Option("--backfill", help="Also queue those that are already there.")] = False,
+    unwatch: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Stop following this label. Its turns are kept.")
+    ] = None,
+    grounding: Annotated[
+        bool, typer.Option("--grounding", help="Add the triggers that keep a corpus's `grounded` right.")
+    ] = False,
     uri: Uri = None,
     username: Username = None,
     password: Password = None,
 ) -> None:
-    """Create the constraint, the indexes and, with --watch, the triggers. Safe to repeat."""
-    from hygm_client import watching
+    """Create the constraint, the indexes and any triggers that you ask for, and repair them. Safe to repeat."""
     from hygm_client.database import Database
 
-    if (backfill or where or key) and not watch:
-        raise typer.BadParameter("--backfill, --where and --id need --watch")
-    if any("=" not in each for each in where or ()):
-        raise typer.BadParameter("write it as NAME=VALUE", param_hint="--where")
-    given = {"text": text, "role": role, "at": time, "user_id": user, "session_id": session, "speaker": speaker}
-    places = {name: watching.Place.parse(place) for name, place in given.items()}
-    filters = dict(each.split("=", 1) for each in where or ())
-    watched = watching.Watch(watch, places, key, filters) if watch else None
+    places = {"text": text, "role": role, "at": time, "user_id": user, "session_id": session, "speaker": speaker}
+    given = {name: place for name, place in places.items() if place is not None}
+    if watch is None and (given or backfill or where or key is not None):
+        raise typer.BadParameter(
+            "--text, --role, --time, --user, --session, --speaker, --id, --where and --backfill need --watch"
+        )
+    watched = None if watch is None else _parse_watch(watch, given, key, where or [])
+    # All the work is done before anything is printed, so that a closed pipe cannot stop it halfway.
     with connect(uri, username, password) as client:
         database = Database(client)
-        statements = database.plan(watched) if dry_run else database.set_up(watched)
-        for statement in statements:
-            say(statement)
-        say(
-            f"// {'Would run' if dry_run else 'Ran'} {len(statements)} statements."
-            if statements
-            else "// Already set up."
-        )
+        run = database.plan if dry_run else database.set_up
+        plan = run(watched, grounding=grounding, unwatch=unwatch)
+        lines = _describe_plan(plan, dry_run)
         if watched and backfill and not dry_run:
-            say(f"// Queued {database.backfill(watched)} messages.")
-        if (
-            watched
-            and not database.prefix()
-            and any(hop.label == "User" for each in places.values() for hop in each.hops)
-        ):
-            warn("your messages link to User nodes, as facts do, and such writes conflict; set HYGM_LABEL_PREFIX")
-        collisions = database.collisions()
+            lines.append(f"// Queued {database.backfill(watched)} messages.")
+        lines += _describe_collisions(database.collisions())
+        warnings = _warnings(database, plan, watched, backfill)
+    try:
+        say("\n".join(lines))
+    finally:
+        for warning in warnings:
+            warn(warning)
+
+
+def _parse_watch(label: str, places: dict[str, str], key: str | None, where: list[str]) -> "Watch":
+    from hygm_client.watching import Place, Watch
+
+    if not label:
+        raise typer.BadParameter("the label is empty", param_hint="--watch")
+    if any("=" not in condition for condition in where):
+        raise typer.BadParameter("write it as NAME=VALUE", param_hint="--where")
+    parsed = {name: Place.parse(place) for name, place in (_DEFAULT_PLACES | places).items()}
+    return Watch(label, parsed, key, dict(condition.split("=", 1) for condition in where))
+
+
+def _describe_plan(plan: "Plan", dry_run: bool) -> list[str]:
+    lines = [change.statement() for change in plan.changes]
+    if not lines:
+        return ["// Already set up."]
+    lines.append(f"// {'Would run' if dry_run else 'Ran'} {len(lines)} statements.")
+    if plan.removes_grounding:
+        verb = "Would remove" if dry_run else "Removed"
+        lines.append(f"// {verb} the grounding triggers, because there is no corpus. --grounding asks for them.")
+    return lines
+
+
+def _describe_collisions(collisions: "list[Collision]") -> list[str]:
+    lines = []
     for label, nodes, constraints in collisions:
         bound = f", and {constraints} constraints that would bind our nodes" if constraints else ""
-        say(f"// Collision: the label {label} is on {nodes} nodes that are not ours{bound}.")
+        lines.append(f"// Collision: the label {label} is on {nodes} nodes that are not ours{bound}.")
     if collisions:
-        say("// hygm attaches memory to a User with the same user_id, and leaves the others alone, but your")
-        say("// queries on these labels will match its nodes too. To keep them apart, set HYGM_LABEL_PREFIX")
-        say("// in Memgraph's environment before the first ingest.")
+        lines += [
+            "// hygm attaches memory to a User with the same user_id, and leaves the others alone, but your",
+            "// queries on these labels will match its nodes too. To keep them apart, set HYGM_LABEL_PREFIX",
+            "// in Memgraph's environment before the first ingest.",
+        ]
+    return lines
+
+
+def _warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfill: bool) -> list[str]:
+    from hygm_client.triggers import LOST_WATCH, NO_LOGIN, current_login
+    from hygm_client.watching import name_prefix
+
+    warnings = []
+    if any(plan.record.triggers.values()) and current_login(database.client) is None:
+        warnings.append(NO_LOGIN)
+    if plan.lost:
+        warnings.append(LOST_WATCH)
+    interrupted = plan.interrupted_watches
+    if watch and backfill:
+        interrupted = [name for name in interrupted if not name.startswith(name_prefix(watch.label))]
+    if interrupted:
+        warnings.append(
+            "a watch's triggers had stopped running, so messages written since then were not queued; "
+            "run `hygm setup` with its --watch options and --backfill"
+        )
+    if watch and not database.prefix() and any(hop.label == "User" for to in watch.places.values() for hop in to.hops):
+        warnings.append(
+            "your messages link to User nodes, as facts do, and such writes conflict; set HYGM_LABEL_PREFIX"
+        )
+    return warnings
 
 
 @app.command()
 def doctor(as_json: AsJson = False, uri: Uri = None, username: Username = None, password: Password = None) -> None:
-    """Check the server, the modules, the indexes, the sidecar and the model."""
+    """Check the server, the modules, the indexes, the triggers, the sidecar and the model."""
     from hygm_client.doctor import examine
 
     with connect(uri, username, password) as client:
@@ -122,15 +180,17 @@ def uninstall(
     password: Password = None,
 ) -> None:
     """Remove what `hygm setup` created, and nothing of the application's."""
+    from hygm_client.data_removal import delete_data
     from hygm_client.database import Database
 
     if data and not yes and sys.stdin.isatty():
         typer.confirm("Delete every user's sessions, entities, facts and ontologies?", abort=True)
+    # All the work is done before anything is printed, so that a closed pipe cannot stop it halfway.
     with connect(uri, username, password) as client:
-        database = Database(client)
         # The triggers go first, or they would queue jobs while those are being deleted.
-        for item in database.uninstall():
-            say(item.statement("DROP"))
+        lines = [change.statement() for change in Database(client).uninstall()]
         if data:
-            say(f"// Deleted {database.delete_data()} nodes.")
-    say("// Uninstalled." if data else "// Uninstalled. Users' memory is kept; --data deletes it.")
+            lines += [f"// Deleted {delete_data(client)} nodes.", "// Uninstalled."]
+        else:
+            lines.append("// Uninstalled. Users' memory is kept; --data deletes it.")
+    say("\n".join(lines))

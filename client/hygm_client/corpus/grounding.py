@@ -3,8 +3,25 @@
 import hashlib
 
 from hygm_client.call import quoted
+from hygm_client.client import Client
 from hygm_procedures.corpus.rules import evidentiary
-from hygm_procedures.store.schema import OURS
+from hygm_procedures.store.schema import HAS_RECORD, KEY, OURS, Keyed
+
+_NAME_PREFIX = "hygm_grounding_"
+# A corpus's root is found by the first digit of its key, which does not depend on the label prefix.
+ANY_CORPUS = (
+    f"MATCH (root:{OURS}) WHERE root.{KEY} > '{Keyed.CORPUS}' AND root.{KEY} < '{Keyed.CORPUS}g' "
+    f"WITH root MATCH (root)-[:{HAS_RECORD}]->() RETURN 1 LIMIT 1"
+)
+
+
+def is_grounding(trigger_name: str) -> bool:
+    return trigger_name.startswith(_NAME_PREFIX)
+
+
+def has_corpus(client: Client) -> bool:
+    """Tell whether any corpus has an episode."""
+    return bool(client.query(ANY_CORPUS))
 
 
 def triggers(prefix: str) -> dict[str, str]:
@@ -21,4 +38,4 @@ def triggers(prefix: str) -> dict[str, str]:
         f"ON --> {event.upper()} BEFORE COMMIT EXECUTE UNWIND {event}dEdges AS e {regrounding}"
         for event in ("create", "delete")
     )
-    return {f"hygm_grounding_{hashlib.sha256(each.encode()).hexdigest()[:8]}": each for each in definitions}
+    return {_NAME_PREFIX + hashlib.sha256(text.encode()).hexdigest()[:8]: text for text in definitions}

@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import sys
 
@@ -43,7 +45,7 @@ def test_setup_is_safe_to_repeat_and_a_dry_run_prints_what_it_would_run(start_se
         assert dump(client) == []
         assert hygm("setup", "--uri", uri).splitlines()[:-1] == planned
         made = [len(client.query(f"SHOW {what}")) for what in ("INDEX INFO", "CONSTRAINT INFO", "TRIGGERS")]
-        assert all(made)
+        assert [bool(count) for count in made] == [True, True, False]
         assert sum(made) == len(planned)
         once = dump(client)
         assert hygm("setup", "--uri", uri) == "// Already set up.\n"
@@ -81,6 +83,112 @@ def test_uninstalling_without_data_keeps_the_memory(start_server):
         hygm("uninstall", "--uri", uri)
         assert client.query("SHOW INDEX INFO") == client.query("SHOW CONSTRAINT INFO") == []
         assert client.ontology_report("ada").entities == 1
+
+
+ADDITIONS = {
+    "property": "SET u.plan = 'pro'",
+    "label": "SET u:Customer",
+    "edge": "CREATE (u)<-[:BILLS]-(:Invoice)",
+    "loop": "CREATE (u)-[:MANAGES]->(u)",
+    "follower": "MATCH (other:Hygm {user_id: 'followed'}) WHERE other.hygm_memory IS NOT NULL "
+    "CREATE (u)-[:FOLLOWS]->(other)",
+    "fan": "MATCH (other:Hygm {user_id: 'followed', text: 'Graz'}) CREATE (u)-[:LIKES]->(other)",
+}
+
+
+def add_users(client, prefix=""):
+    """Create users through hygm, and then add something of the application's to most of them."""
+    for user in ("untouched", *ADDITIONS, "followed"):
+        client.ingest(user, "s", [{"text": "I visited Graz"}])
+    client.enqueue("only queued", "s", [{"text": "I visited Graz"}])
+    for user, addition in ADDITIONS.items():
+        client.query(f"MATCH (u:{prefix}User {{user_id: $user}}) {addition}", user=user)
+    return ["untouched", "only queued", *reversed(ADDITIONS), "followed"]
+
+
+def contents(client):
+    nodes = client.query("MATCH (n) WHERE NOT n:HygmSetup RETURN labels(n), properties(n)")
+    edges = client.query("MATCH (a)-[r]->(b) RETURN a.user_id, type(r), b.user_id")
+    return sorted(json.dumps(row, sort_keys=True) for row in nodes + edges)
+
+
+@pytest.mark.parametrize("prefix", ["", "M_"])
+def test_uninstalling_with_data_spares_the_users_that_forgetting_spares(start_server, prefix):
+    uri = start_server(HYGM_LABEL_PREFIX=prefix)
+    with Client.connect(uri) as client:
+        hygm("setup", "--uri", uri)
+        for user in add_users(client, prefix):
+            client.forget_user(user)
+        after_forgetting = contents(client)
+        client.query("MATCH (n) WHERE NOT n:HygmSetup DETACH DELETE n")
+        add_users(client, prefix)
+        hygm("uninstall", "--data", "--uri", uri)
+        spared = {row["id"] for row in client.query(f"MATCH (u:{prefix}User) RETURN u.user_id AS id")}
+        assert spared == {*ADDITIONS, "followed"}
+        assert contents(client) == after_forgetting
+
+
+def run_into_a_closed_pipe(*arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        command = [sys.executable, "-m", "hygm_client", *arguments]
+        stderr = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, text=True).stderr
+    assert "Traceback" not in stderr
+    return stderr
+
+
+def test_uninstalling_finishes_although_nobody_reads_its_output(start_server):
+    uri = start_server()
+    with Client.connect(uri) as client:
+        hygm("setup", "--uri", uri)
+        client.ingest("ada", "s", "Graz")
+        run_into_a_closed_pipe("uninstall", "--data", "--uri", uri)
+        assert dump(client) == []
+
+
+def test_setup_backfills_and_warns_although_nobody_reads_its_output(start_server):
+    uri = start_server()
+    with Client.connect(uri) as client:
+        client.query("CREATE (:Message {user_id: 'ada', session_id: 's', text: 'Graz'})")
+        stderr = run_into_a_closed_pipe("setup", "--watch", "Message", "--backfill", "--uri", uri)
+        assert len(client.jobs()) == 1
+        assert "no login yet" in stderr
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        *("--text=body", "--text=text", "--role=by", "--time=sent", "--user=owner", "--session=chat"),
+        *("--speaker=name", "--id=id", "--id=", "--where=kind=chat", "--backfill"),
+    ],
+)
+def test_a_watch_option_without_a_watch_is_refused(client, uri, option):
+    assert "need --watch" in hygm("setup", option, "--uri", uri, status=2)
+
+
+def test_a_watch_of_no_label_is_refused(client, uri):
+    assert "the label is empty" in hygm("setup", "--watch", "", "--uri", uri, status=2)
+
+
+def test_setup_drops_its_own_obsolete_index_and_dates_its_record_once(start_server):
+    uri = start_server()
+    with Client.connect(uri) as client:
+        # The modules' prefix is another, so these stand for indexes that were made under an earlier one.
+        recorded = [["index", "HygmJob", ["retired"]], ["index", "M_Session", ["user_id", "session_id"]]]
+        for index in ("HygmJob(retired)", "M_Session(user_id, session_id)", "HygmJob(theirs)"):
+            client.query(f"CREATE INDEX ON :{index}")
+        client.query("CREATE (:Hygm:HygmSetup {hygm_key: 'setup', created: $created})", created=json.dumps(recorded))
+        drops = [line for line in hygm("setup", "--uri", uri).splitlines() if line.startswith("DROP")]
+        assert drops == ["DROP INDEX ON :`HygmJob`(`retired`);"]
+        dated = client.query("MATCH (r:HygmSetup) RETURN r.created_at AS at")
+        assert dated[0]["at"].tzinfo is not None
+
+        client.query("CREATE INDEX ON :HygmJob(retired)")
+        hygm("setup", "--grounding", "--uri", uri)
+        assert client.query("MATCH (r:HygmSetup) RETURN r.created_at AS at") == dated
+        hygm("uninstall", "--uri", uri)
+        assert sorted(row["property"] for row in client.query("SHOW INDEX INFO")) == [["retired"], ["theirs"]]
 
 
 def test_doctor_passes_a_sound_installation(client, uri):

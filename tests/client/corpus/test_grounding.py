@@ -2,16 +2,33 @@ import json
 
 import pytest
 
+from hygm_client.corpus import grounding
+from hygm_client.database import Database
 from hygm_procedures.corpus.artifacts import edge
+from tests.support.command import hygm
 from tests.support.episodes import backed, gi, insight, quote
+from tests.support.hosts import Memgraph
 
 FIRST = "MATCH (i:Insight {corpus: 'c', id: 'insight:1'})"
+
+
+@pytest.fixture(autouse=True)
+def _leave_no_triggers(client):
+    yield
+    Memgraph(client).clear()
+    Database(client).set_up()
+    assert trigger_names(client) == set()
 
 
 @pytest.fixture
 def loaded(client):
     client.corpus_load("c", gi("e1", *backed(1), quote(2), edge("insight:1", "SUPPORTED_BY", "quote:2"), insight(2)))
+    Database(client).add_grounding()
     return client
+
+
+def trigger_names(client):
+    return {row["trigger name"] for row in client.query("SHOW TRIGGERS")}
 
 
 def grounded(client):
@@ -46,5 +63,52 @@ def test_an_insight_can_be_deleted_with_its_evidence_and_loaded_again(loaded):
 
 
 def test_the_applications_own_insights_are_left_alone(client):
+    Database(client).add_grounding()
     client.query("CREATE (:Insight {corpus: 'mine'})-[:SUPPORTED_BY]->(:Quote)")
     assert client.query("MATCH (i:Insight) RETURN properties(i) AS p") == [{"p": {"corpus": "mine"}}]
+
+
+def test_the_first_import_adds_the_triggers_and_they_stay_while_a_corpus_has_an_episode(client, uri, tmp_path):
+    (tmp_path / "e1.gi.json").write_text("{")
+    hygm("corpus", "import", tmp_path, "--corpus", "c", "--uri", uri, status=1)
+    assert trigger_names(client) == set()
+
+    (tmp_path / "e1.gi.json").write_text(json.dumps(gi("e1", *backed(1))))
+    output = hygm("corpus", "import", tmp_path, "--corpus", "c", "--uri", uri)
+    assert "Added the triggers" in output
+    assert "no login yet" in output
+    assert "triggers" not in hygm("corpus", "import", tmp_path, "--corpus", "c", "--uri", uri)
+    assert "Already set up" in hygm("setup", "--uri", uri)
+    client.query(f"{FIRST}-[r:SUPPORTED_BY]->() DELETE r")
+    assert grounded(client) == {"insight:1": False}
+
+    client.corpus_remove("c", "e1")
+    assert "Removed the grounding triggers" in hygm("setup", "--uri", uri)
+    assert trigger_names(client) == set()
+
+
+def test_ingesting_a_transcript_adds_the_triggers(client, uri, sidecar, tmp_path):
+    assert trigger_names(client) == set()
+    transcript = tmp_path / "e1.vtt"
+    transcript.write_text("WEBVTT\n\n00:00:00.000 --> 00:00:02.000\n<v Sarah>Soil matters.\n")
+    details = ("--podcast", "Soil", "--title", "One", "--date", "2024-03-01", "--no-enrich")
+    hygm("corpus", "ingest", transcript, *details, "--uri", uri, HYGM_SIDECAR_URL=sidecar.url)
+    assert trigger_names(client) == grounding.triggers("").keys()
+
+
+def test_a_corpus_loaded_in_cypher_gets_no_triggers_and_its_report_says_how_to_mend_an_edit(client, uri):
+    document = gi("e1", *backed(1))
+    client.corpus_load("c", document)
+    hygm("setup", "--uri", uri)
+    client.query(f"{FIRST}-[r:SUPPORTED_BY]->() DELETE r")
+    (issue,) = client.corpus_report("c").issues
+    assert "run `hygm setup --grounding`, and load it again" in issue
+    client.corpus_load("c", document)
+    assert client.corpus_report("c").issues == []
+
+
+def test_looking_for_a_corpus_uses_an_index(client):
+    scans = [
+        row["QUERY PLAN"] for row in client.query(f"EXPLAIN {grounding.ANY_CORPUS}") if "Scan" in row["QUERY PLAN"]
+    ]
+    assert ["ScanAllByLabelProperties" in scan for scan in scans] == [True]

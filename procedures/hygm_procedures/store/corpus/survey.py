@@ -44,7 +44,8 @@ def _look_at(corpus: Corpus, node: Node, found: Survey) -> None:
         grounded = any(edge.type in evidentiary() for edge in edges)
         found.grounded[grounded] += 1
         if node.get("grounded") is not grounded:
-            found.issues.append(f"{_name(node)} has the wrong value of grounded; run `hygm setup`, and load it again")
+            advice = "run `hygm setup --grounding`, and load it again"
+            found.issues.append(f"{_name(node)} has the wrong value of grounded; {advice}")
     for edge in edges:
         if corpus.owns(edge.end):
             found.edges[edge.type] += 1
