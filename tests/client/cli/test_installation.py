@@ -128,6 +128,17 @@ def test_uninstalling_with_data_spares_the_users_that_forgetting_spares(start_se
         assert contents(client) == after_forgetting
 
 
+def test_uninstalling_with_data_spares_a_user_whose_id_the_application_changed(start_server):
+    uri = start_server()
+    with Client.connect(uri) as client:
+        client.ingest("ada", "s", "Graz")
+        client.query("MATCH (u:User) SET u.user_id = 'lovelace'")
+        hygm("uninstall", "--data", "--uri", uri)
+        assert client.query("MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties") == [
+            {"labels": ["User"], "properties": {"user_id": "lovelace"}}
+        ]
+
+
 def run_into_a_closed_pipe(*arguments):
     reading, writing = os.pipe()
     os.close(reading)
