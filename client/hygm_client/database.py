@@ -19,6 +19,7 @@ from hygm_client.schema_items import (
 )
 from hygm_client.setup_record import DELETE_RECORD, READ_RECORD, SetupRecord, write_record
 from hygm_client.triggers import TriggerState, create_trigger, drop_trigger, label_part
+from hygm_client.watch_upgrades import bind_turns, up_to_date
 from hygm_client.watching import Watch, name_prefix
 from hygm_procedures.errors import InvalidArgumentError, InvalidSettingError, ModulesMissingError
 from hygm_procedures.extraction.values import Id
@@ -94,15 +95,11 @@ class Database:
             )
         return remote
 
-    def watch_triggers(self) -> dict[str, str]:
-        """Return the definition of each watch trigger by its name, running or not, unless the definition is lost."""
-        return {name: text for name, text in TriggerState.read(self.client).watches().items() if text}
-
     def plan(self, watch: Watch | None = None, *, grounding: bool = False, unwatch: str | None = None) -> Plan:
         """Work out what `set_up` would do, and change nothing."""
         prefix, found = self.prefix(), TriggerState.read(self.client)
         grounding = grounding or found.record.grounding
-        wanted = _wanted_watches(found.watches(), watch, unwatch)
+        wanted = _wanted_watches(up_to_date(found.watches()), watch, unwatch)
         if grounding or (any(map(is_grounding, found.names())) and has_corpus(self.client)):
             wanted.update(grounding_triggers(prefix))
 
@@ -124,13 +121,11 @@ class Database:
         # Each item is recorded before it exists, so that a run that stops halfway leaves nothing unaccounted for.
         write_record(self.client, plan.found.record.with_created(plan.record.created))
         indexes = apply(self.client, plan.indexes)
-        triggers = self._replace_triggers(plan)
+        triggers = apply(self.client, plan.triggers)
         write_record(self.client, plan.record)
+        # A watch that has just been replaced still says which message each of its turns came from.
+        bind_turns(self.client, self.prefix(), up_to_date(plan.found.watches()) | dict(plan.record.triggers))
         return replace(plan, repairs=repairs, indexes=indexes, triggers=triggers)
-
-    def _replace_triggers(self, plan: Plan) -> list[Change]:
-        """Move from the triggers that were found to those that are wanted. The indexes exist, and writes succeed."""
-        return apply(self.client, plan.triggers)
 
     def add_grounding(self) -> bool:
         """Create the grounding triggers, and nothing else, for a corpus that exists. Return whether any was missing."""

@@ -1,9 +1,11 @@
 """What `hygm setup` does for watches that are already there. It works from the triggers' own text."""
 
 import re
+from collections.abc import Mapping
 
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
+from hygm_client.watching import trigger_name
 from hygm_client.worker.mirror import IS_BOUND
 from hygm_client.worker.queue import JOIN_A_LANE
 from hygm_procedures.store.schema import BOUND, JOB, MESSAGE, OURS, SOURCE, TURN
@@ -22,7 +24,17 @@ _ON_CREATE = re.compile(
 )
 
 
-def upgraded(definition: str) -> str:
+def up_to_date(triggers: Mapping[str, str | None]) -> dict[str, str | None]:
+    """Return these watch triggers with those from format 1 rewritten, under the names that this gives them."""
+    result = dict(triggers)
+    for name, definition in triggers.items():
+        if definition and (rewritten := _rewritten(definition)) != definition:
+            del result[name]
+            result[trigger_name(name.rpartition("_")[0], rewritten)] = rewritten
+    return result
+
+
+def _rewritten(definition: str) -> str:
     """Rewrite a watch's trigger from format 1 as `Watch` writes it now. Return any other as it is."""
     before, creation, after = definition.rpartition(f"CREATE (:{OURS}:{JOB} ")
     if not creation or not (tag := _FORMAT_1_TAG.search(after)):
@@ -33,23 +45,24 @@ def upgraded(definition: str) -> str:
     return f"{before}CREATE (j:{OURS}:{JOB} {after[: tag.start()]}{source}{after[tag.end() :]} {JOIN_A_LANE}"
 
 
-def bind_turns(client: Client, prefix: str, definitions: list[str]) -> int:
-    """Bind the turns that are not bound to their messages' vertices yet, and return how many there were."""
+def bind_turns(client: Client, prefix: str, triggers: Mapping[str, str | None]) -> None:
+    """Bind to their messages' vertices the turns that come from format 1, an import or a restore."""
+    on_create = [found for definition in triggers.values() if (found := _ON_CREATE.search(definition or ""))]
     turn = quoted(prefix + TURN)
     unbound = f"MATCH (t:{turn}) WHERE t.{MESSAGE} IS NOT NULL WITH t WHERE NOT {IS_BOUND}"
-    if not definitions or not client.query(f"{unbound} RETURN id(t) LIMIT 1"):
-        return 0
-    bound = sum(_bind(client, turn, found) for text in definitions if (found := _ON_CREATE.search(upgraded(text))))
+    if not on_create or not client.query(f"{unbound} RETURN id(t) LIMIT 1"):
+        return
+    for trigger in on_create:
+        _bind(client, turn, trigger)
     # In format 1, a user who was imported under another id kept the tags of the original.
     client.write(
         f"{unbound} WITH t AS copy MATCH (t:{turn} {{{MESSAGE}: copy.{MESSAGE}}}) WITH copy, t WHERE {IS_BOUND} "
         "AND t.session_id = copy.session_id AND t.position = copy.position AND t.at = copy.at "
         f"WITH DISTINCT copy REMOVE copy.{MESSAGE} RETURN count(*)"
     )
-    return bound
 
 
-def _bind(client: Client, turn: str, trigger: re.Match[str]) -> int:
+def _bind(client: Client, turn: str, trigger: re.Match[str]) -> None:
     """Work out each message's job as its trigger would, and bind the turn that this job would write."""
     label = trigger["label"][1:-1].replace("``", "`")
     statement = f"""
@@ -61,5 +74,5 @@ def _bind(client: Client, turn: str, trigger: re.Match[str]) -> int:
     SET t.{SOURCE} = job.{MESSAGE}, t.{BOUND} = id(t) RETURN count(t)
     """
     ids = [row["id"] for row in client.query(f"MATCH (n:{trigger['label']}) RETURN id(n) AS id")]
-    batches = (ids[first : first + BATCH] for first in range(0, len(ids), BATCH))
-    return sum(client.write(statement, ids=batch, label=label) for batch in batches)
+    for first in range(0, len(ids), BATCH):
+        client.write(statement, ids=ids[first : first + BATCH], label=label)

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from hygm_client import Client
-from hygm_client.corpus import grounding
 from hygm_client.watching import Place, Watch
 from hygm_procedures.errors import InvalidArgumentError
 from tests.support.command import hygm
@@ -157,7 +156,7 @@ def test_watching_again_replaces_the_triggers_and_uninstalling_removes_them(star
     app = start()
     app.client.query("CREATE TRIGGER audit ON () DELETE AFTER COMMIT EXECUTE RETURN 1")
     before = app.client.query("DUMP DATABASE")
-    ours = len(grounding.triggers("")) + 3
+    ours = 3
     assert app.watch("--dry-run").count("CREATE TRIGGER") == ours
     assert app.client.query("DUMP DATABASE") == before
     app.watch()
