@@ -8,6 +8,7 @@ from neo4j.exceptions import Neo4jError
 from hygm_client import Client
 from hygm_client.corpus import grounding
 from hygm_client.database import Database
+from hygm_client.triggers import TriggerState
 from tests.support.command import hygm
 from tests.support.episodes import backed, gi
 from tests.support.working import drain
@@ -264,7 +265,7 @@ def test_a_watch_that_is_given_up_stays_gone_and_others_stay(operator):
     operator.run("setup", "--watch", "Note")
     notes = operator.statements()
     with operator.connect() as client:
-        definitions = Database(client).watch_triggers()
+        definitions = TriggerState.read(client).watches()
     assert {name: text.partition(" EXECUTE ")[2] for name, text in definitions.items()} == {
         name: statement for name, (_, statement) in notes.items()
     }

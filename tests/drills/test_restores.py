@@ -61,6 +61,9 @@ def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
     server.client.query(f"REGISTER REPLICA second SYNC TO '127.0.0.1:{port}'")
     eventually(lambda: server.client.query("SHOW REPLICAS")[0]["data_info"]["memgraph"]["status"] == "ready")
     assert reads(replica.client) == reads(server.client)
+    assert replica.host.rows("facts", "bob") == []
+    server.client.ingest("bob", "s", visits(0, 1))
+    assert len(replica.host.rows("facts", "bob")) == 1, "a user who came by replication is found by id"
     server.client.forget("ada", "old")
     assert reads(replica.client) == reads(server.client)
     with pytest.raises(Neo4jError, match="replica"):
