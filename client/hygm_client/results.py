@@ -82,6 +82,7 @@ class Fact(_Result):
     superseded_at: _Time | None
     confidence: float
     evidence: list[Evidence]
+    cursor: str = ""
 
 
 class Recalled(_Result):
@@ -145,6 +146,7 @@ class Forgotten(_Result):
     relations: int
     jobs: int
     remaining: int
+    warnings: list[str]
 
 
 class Entry(_Result):

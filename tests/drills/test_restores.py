@@ -55,11 +55,15 @@ def test_from_a_dump_where_vertex_ids_change(server, durable, sidecar):
 
 
 def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
+    hygm("setup", "--watch", "Message", "--uri", server.uri)
     replica, port = durable("replica"), throwaway.free_port()
     replica.client.query(f"SET REPLICATION ROLE TO REPLICA WITH PORT {port}")
     server.client.query(f"REGISTER REPLICA second SYNC TO '127.0.0.1:{port}'")
     eventually(lambda: server.client.query("SHOW REPLICAS")[0]["data_info"]["memgraph"]["status"] == "ready")
     assert reads(replica.client) == reads(server.client)
+    assert replica.host.rows("facts", "bob") == []
+    server.client.ingest("bob", "s", visits(0, 1))
+    assert len(replica.host.rows("facts", "bob")) == 1, "a user who came by replication is found by id"
     server.client.forget("ada", "old")
     assert reads(replica.client) == reads(server.client)
     with pytest.raises(Neo4jError, match="replica"):
@@ -70,3 +74,6 @@ def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
     replica.client.query("SET REPLICATION ROLE TO MAIN")
     assert "CREATE TRIGGER" in hygm("setup", "--uri", replica.uri)
     carries_on(replica, turns, sidecar)
+    replica.client.query("CREATE (:Message {user_id: 'ada', session_id: 'watched', text: 'I visited Graz'})")
+    drain(replica.client, sidecar)
+    assert [fact.tail for fact in replica.client.facts("ada", session_id="watched")] == ["Graz"]
