@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+FOR_DEMO := .venv/.installed-for-demo
 PEER := .peer/.installed
+FLOORS := .floors/.installed
 
-.PHONY: test lint drills fuzz demo bench accuracy
+.PHONY: test lint floors drills fuzz demo bench accuracy
 
 test: lint
 	$(BIN)/pytest
@@ -13,6 +15,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+floors: $(FLOORS)
+	.floors/bin/pytest $(ARGS)
 
 drills: $(INSTALLED)
 	$(BIN)/pytest tests/drills --override-ini=addopts=--import-mode=importlib -ra
@@ -24,7 +29,7 @@ fuzz: $(INSTALLED)
 	$(BIN)/python -m tests.fuzz.files .fuzz/files -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.routes $(FUZZ_SECONDS)
 
-demo: $(INSTALLED)
+demo: $(FOR_DEMO)
 	$(BIN)/hygm demo
 
 bench: $(INSTALLED) $(PEER)
@@ -39,6 +44,19 @@ accuracy: $(INSTALLED) $(PEER)
 $(PEER): | $(INSTALLED)
 	$(PYTHON) -m venv .peer
 	.peer/bin/pip install --quiet unstructured2graph==0.7.1 "$$($(BIN)/pip freeze | grep -o '^torch==[0-9.]*')"
+	touch $@
+
+# Ray is left out, because it would lift FastAPI and protobuf off their floors. The test tools move nothing.
+$(FLOORS): pyproject.toml
+	$(PYTHON) -m venv --clear .floors
+	.floors/bin/pip install --quiet uv
+	.floors/bin/uv pip install --quiet --python .floors --resolution lowest-direct --editable '.[owl,sidecar,view]'
+	.floors/bin/uv pip install --quiet --python .floors --editable '.[test]'
+	touch $@
+
+$(FOR_DEMO): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[demo]'
 	touch $@
 
 $(INSTALLED): pyproject.toml

@@ -2,19 +2,35 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
-from hygm_client import Client, throwaway
+from hygm_client import Client, modules, throwaway
 from hygm_client.demo.show import SAMPLE
 from tests.support.data import ROOT
 
 PYDANTIC = {"pydantic", "pydantic_core", "annotated-types", "typing-inspection", "typing_extensions"}
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def requirements(extra):
+    """Return the versions allowed of each package that this extra names, itself or through our other extras."""
+    found = {}
+    for requirement in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"][extra]):
+        if requirement.name == PROJECT["name"]:
+            for inner in requirement.extras:
+                found = requirements(inner) | found
+        else:
+            found[requirement.name] = requirement.specifier
+    return found
 
 
 def run(*command, **environment):
@@ -55,6 +71,37 @@ def inside(wheel, tmp_path_factory):
 def test_the_install_inside_memgraph_brings_only_numpy_pydantic_and_pyyaml_and_rdflib_with_owl(wheel, inside, tmp_path):
     assert inside.installed() == {"hygm-memgraph", "numpy", "PyYAML", *PYDANTIC}
     assert Environment(tmp_path, f"{wheel}[owl]").installed() - inside.installed() == {"rdflib", "pyparsing"}
+
+
+@pytest.mark.parametrize(
+    ("package", "version"),
+    [
+        ("huggingface-hub", "1.13.0"),
+        ("pydantic", "2.9.2"),
+        ("torch", "2.10.0"),
+        ("transformers", "4.57.6"),
+        ("typer", "0.18.0"),
+        ("webvtt-py", "0.5.0"),
+    ],
+)
+def test_a_version_that_the_code_cannot_run_on_is_not_allowed(package, version):
+    assert version not in requirements("sidecar").get(package, [version])
+
+
+@pytest.mark.parametrize("extra", ["owl", "ray", "view"])
+def test_every_dependency_of_a_user_has_a_floor(extra):
+    assert [name for name, allowed in requirements(extra).items() if "0.0.1" in allowed] == []
+
+
+def test_install_modules_asks_for_the_pydantic_that_is_declared():
+    assert "pydantic>={}.{},<3".format(*modules.OLDEST_PYDANTIC) in PROJECT["dependencies"]
+
+
+def test_the_demo_installs_no_tools_and_the_torch_that_the_tests_use():
+    plan = run("make", "--dry-run", "--always-make", "--directory", ROOT, "demo")
+    (extra,) = re.findall(r"pip install .*\[(\w+)\]", plan)
+    assert requirements(extra).keys().isdisjoint({"ray", "playwright", "pytest", "ruff", "mypy", "import-linter"})
+    assert requirements(extra)["torch"] == requirements("dev")["torch"] != requirements("sidecar")["torch"]
 
 
 def test_the_wheel_holds_every_source_file_and_the_ontologies(inside):
