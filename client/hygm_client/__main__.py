@@ -1,8 +1,12 @@
 """The entry point of the `hygm` command."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from hygm_client.interrupts import handle_ctrl_c
+from hygm_client.streams import guarded_streams
 
 _EXTRAS = {
     "client": {"ijson", "neo4j", "rich", "tenacity", "typer"},
@@ -23,13 +27,31 @@ def _naming_extras() -> Iterator[None]:
         raise
 
 
-def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+@contextmanager
+def _naming_a_full_disk() -> Iterator[None]:
+    """Users' files have errors of their own. This is for the temporary ones."""
     try:
-        with _naming_extras():
+        yield
+    except OSError as error:
+        from hygm_procedures.errors import InvalidFileError
+
+        # tempfile tries a small write in each of its folders, and has no error number for finding them all full.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "No usable temporary directory" in str(error):
+            raise InvalidFileError(
+                f"cannot write {error.filename or 'a temporary file'}: {error.strerror}; free some space, or set TMPDIR"
+            ) from None
+        raise
+
+
+def main() -> None:
+    handle_ctrl_c()
+    try:
+        with guarded_streams(), _naming_extras(), _naming_a_full_disk():
             from hygm_client.cli import app
 
             app(prog_name="hygm")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except Exception as error:
         from hygm_client.terminal import plain
         from hygm_procedures.errors import HygmError

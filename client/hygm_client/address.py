@@ -12,7 +12,7 @@ from hygm_procedures.settings import Settings
 _URI = re.compile(
     r"(?:(?P<scheme>(?:bolt|neo4j)(?:\+s|\+ssc)?)://)?"
     r"(?:(?P<username>[^:]*)(?::(?!//)(?P<password>.*))?@)?"
-    r"(?P<host>(?:\[[0-9a-f:.]+\]|[\w.-]+)(?::\d{1,5})?)/?",
+    r"(?P<host>(?:\[[0-9a-f:.]+\]|[\w.-]+)(?::(?P<port>[0-9]+))?)/?",
     re.IGNORECASE,
 )
 
@@ -31,6 +31,9 @@ class Address:
         parts = _URI.fullmatch(settings.uri.strip())
         if parts is None:
             raise InvalidSettingError("--uri or HYGM_URI must look like bolt://host:7687 or bolt+s://host:7687")
+        port = parts["port"]
+        if port and (len(port) > 5 or not 1 <= int(port) <= 65535):
+            raise InvalidSettingError("the port in --uri or HYGM_URI must be from 1 to 65535")
         username = username or unquote(parts["username"] or "") or settings.username
         stored = settings.password.get_secret_value() if settings.password else ""
         password = password or unquote(parts["password"] or "") or stored

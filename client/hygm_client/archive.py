@@ -10,7 +10,8 @@ from pydantic import BaseModel, Json
 
 from hygm_client.call import Access, checked_id, one
 from hygm_client.client import Client
-from hygm_procedures.errors import InvalidArgumentError, InvalidFileError
+from hygm_client.sending import sendable
+from hygm_procedures.errors import InvalidArgumentError, InvalidFileError, LimitExceededError
 from hygm_procedures.extraction.archive import PAGE_TURNS
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.store.jobs import NOT_DONE
@@ -56,6 +57,10 @@ def import_user(client: Client, document: object, user: Id | None = None) -> int
         or not isinstance(document.get("sessions"), list)
     ):
         raise InvalidFileError("this is no file of `hygm export`; for a chat file, use `hygm ingest`")
+    try:
+        sendable({name: value for name, value in document.items() if name != "facts"})
+    except (InvalidArgumentError, LimitExceededError) as error:
+        raise InvalidFileError("this is not as `hygm export` wrote it", *error.problems) from None
     check_format(document["hygm_format"], "file")
     owner = checked_id(document.get("user_id") if user is None else user, "user")
     header = json.dumps({name: value for name, value in document.items() if name not in ("sessions", "facts")})

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from concurrent.futures import Future, wait
+from threading import Thread
 
 from hygm_client.client import Client
 from hygm_client.readers import Session
@@ -24,19 +24,31 @@ def load(client: Client, user: Id, sessions: Iterable[Session]) -> Iterator[Inge
         for each in sessions
         for turns in each.calls()
     )
-    # The first write makes the user's node, without which every read would scan for it.
-    yield from (_ingest(client, each) for each in islice(writings, 1))
-    pool = ThreadPoolExecutor(AHEAD)
     reading: deque[tuple[Writing, Future[calls.Read]]] = deque()
-    try:
-        for writing in writings:
-            reading.append((writing, pool.submit(client.run, calls.read(writing))))
-            if len(reading) > AHEAD:
-                yield _commit(client, *reading.popleft())
-        while reading:
-            yield _commit(client, *reading.popleft())
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for writing in writings:
+        if len(reading) < AHEAD:
+            reading.append((writing, _start_reading(client, writing)))
+            continue
+        oldest, read = reading.popleft()
+        wait([read])
+        reading.append((writing, _start_reading(client, writing)))
+        yield _commit(client, oldest, read)
+    while reading:
+        yield _commit(client, *reading.popleft())
+
+
+def _start_reading(client: Client, writing: Writing) -> Future[calls.Read]:
+    """Read in a daemon thread. Python waits at exit for a pool's threads, and so would wait for a hung sidecar."""
+    future: Future[calls.Read] = Future()
+
+    def read() -> None:
+        try:
+            future.set_result(client.run(calls.read(writing)))
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=read, daemon=True).start()
+    return future
 
 
 def _commit(client: Client, writing: Writing, read: Future[calls.Read]) -> Ingested:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timezone
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from pydantic import BaseModel
 
+from hygm_client.sending import sendable as _sendable
 from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.values import Id, parse_id, storable
+from hygm_procedures.extraction.values import Id, parse_id
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.store.jobs import State
 from hygm_procedures.store.schema import JOB, OURS
@@ -99,15 +99,3 @@ def checked_id(value: object, name: str) -> Id:
 def quoted(name: str) -> str:
     """A label or a property name for Cypher, which has no parameters for them."""
     return "`" + name.replace("`", "``") + "`"
-
-
-def _sendable(value: Any) -> Any:
-    if isinstance(value, str):
-        # A procedure never sees what follows a NUL, so this is the last place where that text can be saved.
-        return storable(value)
-    if isinstance(value, datetime) and (offset := value.utcoffset()) is not None:
-        # With a ZoneInfo the driver can send the wrong hour, or crash. Only the offset is stored anyway.
-        return value.replace(tzinfo=timezone(offset))
-    if isinstance(value, Mapping):
-        return {key: _sendable(each) for key, each in value.items()}
-    return list(map(_sendable, value)) if isinstance(value, list | tuple) else value

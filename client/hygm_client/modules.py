@@ -1,8 +1,8 @@
 """Puts the query modules where Memgraph loads them, and asks its Python what it lacks."""
 
 import json
+import re
 import shlex
-import shutil
 import subprocess
 from importlib import metadata
 from importlib.util import find_spec
@@ -10,11 +10,13 @@ from pathlib import Path
 
 from hygm_procedures import __version__
 from hygm_procedures.errors import InvalidFileError
+from hygm_procedures.files import read_text, write_text
 
 DISTRIBUTION = "hygm-memgraph"
 MODULES = ("corpus", "hygm", "hygm_worker")
 NEEDED = {"hygm_procedures": DISTRIBUTION, "numpy": "numpy", "pydantic": "pydantic", "yaml": "PyYAML"}
 OPTIONAL = {"rdflib": "rdflib"}
+OLDEST_PYDANTIC = (2, 10)
 
 _PROBE = """
 import importlib, json, sys
@@ -35,11 +37,9 @@ def install(folder: Path) -> list[Path]:
         spec = find_spec(f"hygm_query_modules.{name}")
         assert spec
         assert spec.origin
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            copies.append(shutil.copyfile(spec.origin, folder / f"{name}.py"))
-        except OSError as error:
-            raise InvalidFileError(f"cannot write to {folder}: {error.strerror}; run this as its owner") from None
+        copy = folder / f"{name}.py"
+        write_text(copy, read_text(Path(spec.origin)))
+        copies.append(copy)
     return copies
 
 
@@ -54,8 +54,8 @@ def lacking(python: str) -> list[str]:
     lacks = [name for module, name in NEEDED.items() if module not in found]
     if found.get("hygm_procedures", __version__) != __version__:
         lacks.append(f"{DISTRIBUTION} {__version__} (it has {found['hygm_procedures']})")
-    if found.get("pydantic", "2").startswith("1."):
-        lacks.append(f"pydantic 2 (it has {found['pydantic']})")
+    if "pydantic" in found and tuple(map(int, re.findall(r"\d+", found["pydantic"]))) < OLDEST_PYDANTIC:
+        lacks.append("pydantic {}.{} or later (it has {})".format(*OLDEST_PYDANTIC, found["pydantic"]))
     if found["python"] < [3, 11]:
         lacks.append("Python 3.11 or later (it is {}.{})".format(*found["python"]))
     return lacks + [f"{name} (only for OWL)" for module, name in OPTIONAL.items() if module not in found]

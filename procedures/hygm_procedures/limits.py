@@ -17,6 +17,8 @@ ONTOLOGY_VALUES = 200_000
 ONTOLOGY_TYPES = 5000
 CHANGES = 500
 NESTING = 64
+RECORD_NESTING = 500
+"""A record of a chat file, which can hold a tool's arguments and results."""
 
 ARTIFACT_CHARACTERS = 50_000_000
 REQUEST_BYTES = 64_000_000

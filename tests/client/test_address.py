@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import shutil
+import socket
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -35,6 +37,28 @@ def test_a_bad_uri_is_not_repeated(given):
     with pytest.raises(errors.InvalidSettingError) as raised:
         Address.of(given)
     assert USERNAME not in str(raised.value)
+
+
+@pytest.mark.parametrize("connect", [Client.connect, AsyncClient.connect])
+@pytest.mark.parametrize("port", ["0", "65536", "9" * 5000], ids=lambda port: port[:6])
+def test_a_port_out_of_range_is_refused(connect, port):
+    with pytest.raises(errors.InvalidSettingError, match="from 1 to 65535"):
+        connect(f"bolt://127.0.0.1:{port}")
+
+
+def test_a_port_above_65535_does_not_wrap_round_to_another():
+    with socket.socket() as listener:
+        # Low enough that the port which wraps round to it has five digits.
+        for port in range(20_000, 30_000):
+            with suppress(OSError):
+                listener.bind(("127.0.0.1", port))
+                break
+        listener.listen()
+        listener.setblocking(False)
+        output = hygm("facts", "ada", "--uri", f"bolt://127.0.0.1:{listener.getsockname()[1] + 65536}", status=1)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert output.startswith("[invalid_setting]")
 
 
 def test_every_command_and_both_clients_log_in_over_tls(start_server, tmp_path, monkeypatch, caplog):

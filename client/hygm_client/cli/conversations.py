@@ -1,5 +1,6 @@
 """`hygm ingest`, `preview` and `demo`."""
 
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -96,7 +97,7 @@ def preview(
     for warning in sources.read(source).warnings if source is not None else ():
         warn(warning)
     with opened(file, context.params) as reading:
-        sessions = list(islice(reading.sessions(skipped.add), limit + 1))
+        sessions = list(islice(reading.sessions(skipped.add), min(limit + 1, sys.maxsize)))
     if sessions[limit:]:
         note(f"This is the first {limit} sessions; --limit takes more.")
     if sessions:

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,10 +25,20 @@ def connect(uri: str | None, username: str | None, password: str | None) -> "Cli
 
 
 def user_id(user: str, integer: bool) -> str | int:
+    from hygm_procedures.errors import InvalidArgumentError
+
+    if not integer:
+        return user
     try:
-        return int(user) if integer else user
+        number = int(user)
     except ValueError:
-        raise typer.BadParameter(f"{user!r} is not an integer", param_hint="--user") from None
+        # Python also refuses an integer of thousands of digits.
+        if not re.fullmatch(r"[+-]?\d+", user):
+            raise typer.BadParameter(f"{user!r} is not an integer", param_hint="--user") from None
+    else:
+        if number.bit_length() < 64:
+            return number
+    raise InvalidArgumentError("user is too large; an integer must fit in 64 bits, so leave out --integer-id")
 
 
 def readings(given: str) -> list[str | int]:

@@ -30,6 +30,7 @@ _COLUMNS = {"text": "text", "role": "role", "speaker": "speaker", "time": "at", 
 def opened(file: Path, given: dict[str, Any]) -> Iterator["Reading"]:
     """`given` has the command's parameters. Standard input is copied, so that it can be read twice."""
     from hygm_client.readers import Choices, Reading
+    from hygm_procedures.errors import InvalidFileError
     from hygm_procedures.extraction.values import parse_time
 
     try:
@@ -43,6 +44,8 @@ def opened(file: Path, given: dict[str, Any]) -> Iterator["Reading"]:
     if file != Path("-"):
         yield Reading(file, choices)
         return
+    if sys.stdin is None:
+        raise InvalidFileError("standard input is closed; pipe a file to it, or name one")
     with TemporaryDirectory(prefix="hygm-") as folder:
         with (Path(folder) / "stdin").open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)

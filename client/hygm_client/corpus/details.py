@@ -66,7 +66,10 @@ def _text(parent: Element, name: str) -> str | None:
 
 
 def _file_name(link: Element) -> str:
-    return PurePosixPath(unquote(urlsplit(link.get("url", "")).path)).name
+    try:
+        return PurePosixPath(unquote(urlsplit(link.get("url", "")).path)).name
+    except ValueError:  # Its host has a stray bracket, so it is no link to any file.
+        return ""
 
 
 def _people(parent: Element, *roles: str) -> tuple[str, ...]:
@@ -76,7 +79,7 @@ def _people(parent: Element, *roles: str) -> tuple[str, ...]:
 
 def _date(text: str | None) -> datetime | None:
     """RSS asks for e-mail's form, and many feeds have ISO 8601."""
-    with suppress(ValueError):
+    with suppress(OverflowError, ValueError):
         return parse_time(parsedate_to_datetime(text or ""))
     with suppress(ValueError):
         return parse_time(text)

@@ -2,11 +2,11 @@
 
 import html
 import io
-import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -16,12 +16,13 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from hygm_procedures.errors import InvalidFileError, problems
 from hygm_procedures.extraction.values import storable
-from hygm_procedures.files import read_text
+from hygm_procedures.files import parse_json, read_text
 
 _LABEL = re.compile(r"(?:>>\s*|-\s*)?\[?((?:[^\W\d][\w.'\u2019-]*)(?: [\w.'\u2019-]+){0,3})\]?(?::\s+|:$|\uff1a)")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _TAG = re.compile(r"</?(?:[bciuv]|font|lang|rt|ruby)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
-_Seconds = Annotated[float, Field(lt=10**9, ge=0, allow_inf_nan=False)]
+_MOST_SECONDS = 10**9
+_Seconds = Annotated[float, Field(lt=_MOST_SECONDS, ge=0, allow_inf_nan=False)]
 
 
 class Cue(NamedTuple):
@@ -86,20 +87,23 @@ class _Podcasting(BaseModel):
 def read_transcript(path: Path) -> Transcript:
     text = read_text(path).strip()
     try:
-        transcript = Transcript(_from_json(text) if text.startswith(("{", "[")) else _from_captions(text))
+        cues = _from_json(parse_json(text, path)) if text.startswith(("{", "[")) else _from_captions(text)
+        transcript = Transcript(cues)
     except ValidationError as error:
         raise InvalidFileError(f"{path} is no Podcasting 2.0 transcript", *problems(error)[:5]) from None
-    except json.JSONDecodeError as error:
-        raise InvalidFileError(f"{path} is not JSON, at line {error.lineno} ({error.msg})") from None
     except (MalformedCaptionError, MalformedFileError) as error:
         raise InvalidFileError(f"{path} is not SRT, WebVTT or Podcasting 2.0 JSON ({error})") from None
+    except ValueError:
+        raise InvalidFileError(f"{path} has a number that is too long") from None
     if not transcript.cues:
         raise InvalidFileError(f"{path} has no timed text")
+    if any(max(cue.start_ms, cue.end_ms) >= 1000 * _MOST_SECONDS for cue in transcript.cues):
+        raise InvalidFileError(f"{path} has a cue whose time is too large")
     return transcript
 
 
-def _from_json(text: str) -> Iterator[Cue]:
-    for each in _Podcasting.model_validate(json.loads(text)).segments:
+def _from_json(document: object) -> Iterator[Cue]:
+    for each in _Podcasting.model_validate(document).segments:
         yield Cue(each.speaker, round(1000 * each.start), round(1000 * (each.end or each.start)), each.body)
 
 
@@ -107,7 +111,7 @@ def _from_captions(text: str) -> Iterator[Cue]:
     text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     is_vtt = text.startswith("WEBVTT")
     captions = webvtt.from_buffer(io.StringIO(text), format="vtt" if is_vtt else "srt").captions
-    if len(captions) < len(re.findall(r"(?m)-->.*\n[^\S\n]*\S", text)):
+    if len(captions) < sum(1 for line, following in pairwise(text.split("\n")) if "-->" in line and following):
         raise MalformedFileError("some of its cues have times that cannot be read, or no blank line before them")
     # Where voices are marked, a colon is only a colon.
     labelled = not (is_vtt and _VOICE.search(text))

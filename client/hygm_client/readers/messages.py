@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from hygm_procedures.errors import InvalidFileError
 from hygm_procedures.extraction.turns import ROLES, canonical_role
-from hygm_procedures.extraction.values import parse_time
+from hygm_procedures.extraction.values import TimeRangeError, parse_time
 
 Fields = dict[str, Any]
 
@@ -72,12 +71,15 @@ def turns_in(messages: Iterable[object], time_format: str | None) -> Iterator[Fi
 
 
 def _time(text: str, pattern: str | None) -> datetime:
-    with suppress(ValueError, re.error):
+    try:
         if pattern:
             return parse_time(datetime.strptime(text.strip(), pattern))  # noqa: DTZ007
         return parse_time(float(text) if re.fullmatch(r"\d{9,}(\.\d+)?", text) else text)
-    raise InvalidFileError(
-        f"its time {text[:40]!r} does not fit --time-format"
-        if pattern
-        else f"its time {text[:40]!r} is not year-first; give its form, such as --time-format '%d/%m/%Y %H:%M'"
-    )
+    except TimeRangeError as error:
+        problem = str(error)
+    except (ValueError, re.error):
+        if pattern:
+            problem = "does not fit --time-format"
+        else:
+            problem = "is not year-first; give its form, such as --time-format '%d/%m/%Y %H:%M'"
+    raise InvalidFileError(f"its time {text[:40]!r} {problem}")

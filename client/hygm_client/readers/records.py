@@ -10,11 +10,13 @@ from typing import TextIO
 import ijson
 
 from hygm_procedures.errors import InvalidFileError
+from hygm_procedures.limits import RECORD_NESTING
 
 # The compiled backends give up at half a surrogate pair, which real exports hold.
 _IJSON = ijson.get_backend("python")
 _UNCLOSED = re.compile(r"\[\s*\{?\s*\n")
 _LONGEST_FIRST_LINE = 50_000_000
+_DEPTH_CHANGES = {"start_array": 1, "start_map": 1, "end_array": -1, "end_map": -1}
 
 Records = Iterator[tuple[str, object]]
 """Each with its place."""
@@ -41,11 +43,29 @@ def _items(stream: TextIO) -> Records:
     number = 0
     try:
         recoded = codecs.EncodedFile(stream.buffer, "utf-8", "utf-8-sig")
-        for number, item in enumerate(_IJSON.items(recoded, "item", use_float=True), 1):
+        for number, item in enumerate(_build_items(_IJSON.basic_parse(recoded, use_float=True)), 1):
             yield f"record {number}", item
     except (ijson.JSONError, json.JSONDecodeError) as error:
-        cause = f"({str(error)[:80]}); it may be cut short, or have a comment or a trailing comma"
-        yield "", InvalidFileError(f"it is not JSON {f'after record {number} ' * bool(number)}{cause}")
+        place = f"after record {number} " if number else ""
+        advice = "it may be cut short, or have a comment, a trailing comma or a number that is too long"
+        yield "", InvalidFileError(f"it is not JSON {place}({str(error)[:80]}); {advice}")
+
+
+def _build_items(events: Iterator[tuple[str, object]]) -> Iterator[object]:
+    """Yield each item of a list. ijson's own `items` takes time and memory by the square of the nesting."""
+    next(events)  # The list's opening bracket.
+    builder, depth, too_deep = ijson.ObjectBuilder(), 0, False
+    for event, value in events:
+        depth += _DEPTH_CHANGES.get(event, 0)
+        if depth > RECORD_NESTING and not too_deep:
+            too_deep = True
+            yield InvalidFileError("it is nested too deeply")
+        if depth >= 0 and not too_deep:
+            builder.event(event, value)
+        if depth == 0:
+            if not too_deep:
+                yield builder.value
+            builder, too_deep = ijson.ObjectBuilder(), False
 
 
 def _parse(text: str, *, one_line: bool = False) -> object:

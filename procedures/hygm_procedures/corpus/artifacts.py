@@ -101,15 +101,25 @@ def text_of(item: Json, name: str) -> str:
     return storable(value) if isinstance(value, str) else ""
 
 
+def artifact_text(given: object) -> str:
+    """Return JSON text as it is, and a map as JSON text."""
+    if isinstance(given, str):
+        return given
+    try:
+        return json.dumps(given, default=lambda time: time.isoformat())
+    except (AttributeError, RecursionError, ValueError) as error:
+        raise InvalidArtifactError(f"the artifact is not JSON ({error})") from None
+
+
 def _parse(given: object) -> Json:
     def refuse(constant: str) -> None:
         raise ValueError(f"{constant} is not a JSON number")
 
+    text = artifact_text(given)
+    limits.check(len(text), limits.ARTIFACT_CHARACTERS, "the artifact's length", "split the episode")
     try:
-        text = given if isinstance(given, str) else json.dumps(given, default=lambda time: time.isoformat())
-        limits.check(len(text), limits.ARTIFACT_CHARACTERS, "the artifact's length", "split the episode")
         document = json.loads(text.removeprefix("\ufeff"), parse_constant=refuse)
-    except (AttributeError, RecursionError, ValueError) as error:
+    except (RecursionError, ValueError) as error:
         raise InvalidArtifactError(f"the artifact is not JSON ({error})") from None
     if not isinstance(document, Mapping) or document.keys().isdisjoint({"nodes", *_BRIDGE_KEYS}):
         raise InvalidArtifactError("this is no KG, GI or bridge document: it has neither nodes nor identities")

@@ -1,7 +1,7 @@
 """Text, ids and times as callers give them."""
 
 import re
-from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
 from typing import Annotated
 
 from pydantic import AfterValidator, PlainValidator
@@ -14,6 +14,11 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _WEEKDAY = re.compile(r" ?\([A-Za-z]{3}\)")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.-](\d\d?)[/.-](\d\d?)")
 _EPOCH_UNITS = (1, 1e3, 1e6)
+_LARGEST_OFFSET = timedelta(hours=18)
+
+
+class TimeRangeError(ValueError):
+    """The time could be read, but Memgraph cannot store it."""
 
 
 def storable(text: str) -> str:
@@ -35,8 +40,13 @@ def parse_time(value: object) -> datetime:
         value = _read_time(value)
     if isinstance(value, datetime):
         if not MINYEAR < value.year < MAXYEAR:
-            raise ValueError("must be between the years 2 and 9998")
-        return value if value.tzinfo else value.replace(tzinfo=UTC)
+            raise TimeRangeError("must be between the years 2 and 9998")
+        offset = value.utcoffset()
+        if offset is None:
+            return value.replace(tzinfo=UTC)
+        if abs(offset) > _LARGEST_OFFSET or offset % timedelta(minutes=1):
+            raise TimeRangeError("must have a zone offset from -18:00 to +18:00, in whole minutes")
+        return value
     if isinstance(value, date):
         return parse_time(datetime.combine(value, time(), UTC))
     if isinstance(value, int | float):

@@ -67,6 +67,9 @@ class Document:
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
             raise InvalidOntologyError(f"line {line}: there is a control character; remove it") from None
+        except (OverflowError, ValueError):
+            line = loader.get_mark().line + 1
+            raise InvalidOntologyError(f"line {line}: a number is too large; correct the YAML or JSON") from None
 
     def line(self, location: Sequence[str | int]) -> int:
         """The line of the value at a path, or of the nearest one around it."""

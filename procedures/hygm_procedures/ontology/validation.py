@@ -41,6 +41,8 @@ def _node_problems(node: NodeType) -> Iterator[str]:
             re.compile(node.id_pattern)
         except re.error as error:
             yield f"id_pattern of {node.label!r} is not a regular expression ({error})"
+        except (OverflowError, RecursionError, ValueError):
+            yield f"id_pattern of {node.label!r} is nested too deeply, or has a number that is too large"
 
 
 def _endpoint_problems(relation: RelationType, declared: set[str]) -> Iterator[str]:

@@ -119,6 +119,17 @@ def test_doctor_names_what_is_wrong_and_what_to_do(start_server, flag, settings,
     assert ("--scheduler=asio" in output) == ("workers" in flag)
 
 
+@pytest.mark.parametrize(("version", "too_old"), [("1.10.13", True), ("2.9.2", True), ("2.10.0", False)])
+def test_install_modules_says_when_pydantic_is_too_old(tmp_path, version, too_old):
+    (tmp_path / "pydantic.py").write_text(f"__version__ = {version!r}")
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\nPYTHONPATH="{tmp_path}" exec "{sys.executable}" "$@"')
+    python.chmod(0o755)
+    output = hygm("install-modules", tmp_path / "modules", "--python", python)
+    assert (f"lacks pydantic 2.10 or later (it has {version})" in output) == too_old
+    assert ("has all that they need" in output) != too_old
+
+
 def test_install_modules_copies_only_the_modules_and_says_what_a_python_lacks(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     output = hygm("install-modules", tmp_path / "modules", "--python", tmp_path / "bare/bin/python")

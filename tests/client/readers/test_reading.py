@@ -171,3 +171,26 @@ def test_a_session_sent_in_several_calls_is_the_session_sent_whole(save, monkeyp
 def test_a_bad_file_names_the_cause(save, saved, cause):
     with pytest.raises(InvalidFileError, match=f"chat.*{cause}"):
         read_sessions(save(*saved))
+
+
+@pytest.mark.parametrize("offset", ["+18:01", "-23:00", "+18:00:01", "+05:30:15"])
+def test_a_zone_offset_that_memgraph_cannot_store_costs_only_its_own_row(save, offset):
+    rows = ["text,at", "first,2024-03-01T09:00+18:00", f"bad,2024-03-01T09:00{offset}", "last,2024-03-01T09:00-18:00"]
+    skipped = []
+    (found,) = Reading(save("\n".join(rows), "chat.csv")).sessions(skipped.append)
+    assert [turn.text for turn in found.turns.values()] == ["first", "last"]
+    assert len(skipped) == 1
+    assert f"line 3: its time '2024-03-01T09:00{offset}' must have a zone offset from -18:00" in skipped[0]
+
+
+def test_a_deeply_nested_record_is_skipped_and_the_rest_of_its_list_is_read(save):
+    deep = "[" * 20_000 + "]" * 20_000
+    path, skipped = save(f'[{{"text": "first"}}, {{"text": "bad", "more": {deep}}}, {{"text": "last"}}]'), []
+    (found,) = Reading(path).sessions(skipped.append)
+    assert [turn.text for turn in found.turns.values()] == ["first", "last"]
+    assert skipped == [f"{path}, record 2: it is nested too deeply"]
+
+
+def test_text_after_the_end_of_a_list_is_named(save):
+    with pytest.raises(InvalidFileError, match="not JSON after record 2"):
+        read_sessions(save(json.dumps(MESSAGES) + json.dumps(MESSAGES)))

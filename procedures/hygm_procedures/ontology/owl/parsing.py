@@ -1,6 +1,7 @@
 """Text to an RDF graph, without reading anything else: no remote context, no external entity."""
 
 import json
+import logging
 import re
 from xml.parsers import expat
 from xml.sax import SAXParseException
@@ -14,6 +15,9 @@ from hygm_procedures.ontology.syntax import RdfSyntax
 
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^#;&]+);")
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+
+# rdflib logs a traceback for a literal that does not fit its datatype, and then keeps the literal as text.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
 def parse(source: str, syntax: RdfSyntax) -> Graph:
