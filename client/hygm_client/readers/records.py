@@ -52,7 +52,7 @@ def _items(stream: TextIO) -> Records:
 
 
 def _build_items(events: Iterator[tuple[str, object]]) -> Iterator[object]:
-    """Yield each item of a list. ijson's own `items` takes time and memory by the square of the nesting."""
+    """Yield each item of a list. ijson's own `items` takes time by the square of the nesting."""
     next(events)  # The list's opening bracket.
     builder, depth, too_deep = ijson.ObjectBuilder(), 0, False
     for event, value in events:
