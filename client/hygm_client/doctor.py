@@ -9,6 +9,7 @@ from hygm_client.database import Database, Plan
 from hygm_client.triggers import LOST_WATCH, NO_LOGIN, current_login
 from hygm_procedures import __version__
 from hygm_procedures.errors import HygmError, LoginFailedError
+from hygm_procedures.waiting import question_places
 
 OLDEST_MEMGRAPH = (3, 6)
 
@@ -102,9 +103,10 @@ def _modules(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
     for check in checks.values():
         yield Finding(check.check.replace("_", " "), "ok" if check.ok else "failed", check.detail)
     workers, waiters = int(flags["bolt_num_workers"]), int(settings["HYGM_SIDECAR_WAITERS"])
-    detail = f"{workers}, of which {min(workers, waiters)} may wait for the sidecar"
-    if workers > waiters:
+    places = waiters + question_places(waiters)
+    detail = f"{workers}, of which {min(workers, places)} may wait for the sidecar"
+    if workers > places:
         yield Finding("bolt workers", "ok", detail)
     else:
-        advice = f"other queries can stall, so start Memgraph with --bolt-num-workers={2 * waiters} --scheduler=asio"
+        advice = f"other queries can stall, so start Memgraph with --bolt-num-workers={max(2 * waiters, places + 1)} --scheduler=asio"
         yield Finding("bolt workers", "warning", f"{detail}; {advice}")
