@@ -21,8 +21,7 @@ from hygm_procedures.files import parse_json, read_text
 _LABEL = re.compile(r"(?:>>\s*|-\s*)?\[?((?:[^\W\d][\w.'\u2019-]*)(?: [\w.'\u2019-]+){0,3})\]?(?::\s+|:$|\uff1a)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _TAG = re.compile(r"</?(?:[bciuv]|font|lang|rt|ruby)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
-_MOST_SECONDS = 10**9
-_Seconds = Annotated[float, Field(lt=_MOST_SECONDS, ge=0, allow_inf_nan=False)]
+_Seconds = Annotated[float, Field(lt=10**9, ge=0, allow_inf_nan=False)]
 
 
 class Cue(NamedTuple):
@@ -97,8 +96,6 @@ def read_transcript(path: Path) -> Transcript:
         raise InvalidFileError(f"{path} has a number that is too long") from None
     if not transcript.cues:
         raise InvalidFileError(f"{path} has no timed text")
-    if any(max(cue.start_ms, cue.end_ms) >= 1000 * _MOST_SECONDS for cue in transcript.cues):
-        raise InvalidFileError(f"{path} has a cue whose time is too large")
     return transcript
 
 

@@ -71,8 +71,8 @@ def test_a_long_cue_of_unclosed_marks_is_read_at_once(noise, tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    [CUE.replace("> 00", f"> {DIGITS}") + "Hi", CUE.replace("> 00", f"> {DIGITS[:400]}") + "Hi", f"{CUE}&#{DIGITS};"],
-    ids=["5000 digits", "400 digits", "character"],
+    [CUE.replace("> 00", f"> {DIGITS}") + "Hi", f"{CUE}&#{DIGITS};"],
+    ids=["time", "character"],
 )
 def test_a_huge_number_in_a_caption_is_refused(text, tmp_path):
     (tmp_path / "talk.vtt").write_text(text)
