@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timezone
 from enum import Enum, auto
 from typing import Any, Generic, Literal, TypeVar, cast
 
@@ -10,9 +9,10 @@ from pydantic import BaseModel
 
 from hygm_client import lookups
 from hygm_client.lookups import quoted as quoted
+from hygm_client.sending import sendable
 from hygm_procedures.errors import InvalidArgumentError
 from hygm_procedures.extraction.lookalikes import anonymous_user, second_anonymous_user
-from hygm_procedures.extraction.values import Id, parse_id, storable
+from hygm_procedures.extraction.values import Id, parse_id
 from hygm_procedures.store.jobs import State
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class Call(Generic[T]):
 
     def parameters(self) -> dict[str, Any]:
         given = {"job_states": self.job_states, **self.extra_parameters, **self.arguments}
-        parameters = {name: _sendable(value) for name, value in given.items()}
+        parameters = {name: sendable(value, name) for name, value in given.items()}
         if self.user is not NOBODY:
             parameters["user"] = checked_id(self.user, "corpus" if self.owner is lookups.of_a_corpus else "user")
         return parameters
@@ -129,15 +129,3 @@ def checked_id(value: object, name: str) -> Id:
         return parse_id(value)
     except ValueError as error:
         raise InvalidArgumentError(f"{name} {error}") from None
-
-
-def _sendable(value: Any) -> Any:
-    if isinstance(value, str):
-        # A procedure never sees what follows a NUL, so this is the last place where that text can be saved.
-        return storable(value)
-    if isinstance(value, datetime) and (offset := value.utcoffset()) is not None:
-        # With a ZoneInfo the driver can send the wrong hour, or crash. Only the offset is stored anyway.
-        return value.replace(tzinfo=timezone(offset))
-    if isinstance(value, Mapping):
-        return {key: _sendable(each) for key, each in value.items()}
-    return list(map(_sendable, value)) if isinstance(value, list | tuple) else value

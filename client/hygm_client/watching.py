@@ -144,7 +144,7 @@ def _literal(text: str) -> str:
 
 def _spellings(value: str) -> str:
     """`7` and `true` on a command line may be text, or a number and a boolean."""
-    with suppress(ValueError):
+    with suppress(RecursionError, ValueError):
         if isinstance(parsed := json.loads(value), int) and parsed.bit_length() < 64:
             return f"{_literal(value)}, {json.dumps(parsed)}"
     return _literal(value)

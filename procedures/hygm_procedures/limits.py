@@ -17,6 +17,8 @@ ONTOLOGY_VALUES = 200_000
 ONTOLOGY_TYPES = 5000
 CHANGES = 500
 NESTING = 64
+RECORD_NESTING = 500
+"""A record of a chat file, which can hold a tool's arguments and results."""
 
 ARTIFACT_CHARACTERS = 50_000_000
 REQUEST_BYTES = 64_000_000
@@ -25,3 +27,10 @@ REQUEST_BYTES = 64_000_000
 def check(size: int, most: int, what: str, advice: str) -> None:
     if size > most:
         raise LimitExceededError(f"{what} is over the limit of {most:,}; {advice}")
+
+
+def storable_number(value: object) -> object:
+    """Validate any field of a model. pydantic reads text of any number of digits as an integer."""
+    if isinstance(value, int) and value.bit_length() > 63:
+        raise ValueError("must fit in 64 bits")
+    return value

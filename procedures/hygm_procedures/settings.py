@@ -7,15 +7,18 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, ValidationError, field_validator
 
 from hygm_procedures.errors import InvalidSettingError, reason
+from hygm_procedures.limits import storable_number
 
 DEFAULT_MODEL = "fastino/gliner2.5-base-v1"
 STAND_IN = "stand-in"
+_MOST_SECONDS = 10**9
 
 
 class Bounds(BaseModel):
     """When and how far an ontology may grow. A user can have their own."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+    _storable = field_validator("*")(storable_number)
 
     max_node_types: int = Field(default=40, ge=1)
     max_relation_types: int = Field(default=60, ge=1)
@@ -32,7 +35,7 @@ class Bounds(BaseModel):
 class Settings(Bounds):
     # Read inside Memgraph.
     sidecar_url: HttpUrl = HttpUrl("http://127.0.0.1:8642")
-    sidecar_timeout: float = Field(default=300, gt=0)
+    sidecar_timeout: float = Field(default=300, gt=0, le=_MOST_SECONDS)
     sidecar_waiters: int = Field(default=8, ge=1)
     label_prefix: str = ""
     default_ontology: str = "default"
@@ -40,7 +43,7 @@ class Settings(Bounds):
     skip_assistant: bool = False
     recall_index: bool = True
     recall_cache_mb: float = Field(default=256, ge=0)
-    recall_timeout: float = Field(default=10, gt=0)
+    recall_timeout: float = Field(default=10, gt=0, le=_MOST_SECONDS)
 
     # Read inside Memgraph and by the sidecar.
     sidecar_token: SecretStr | None = None
@@ -62,12 +65,12 @@ class Settings(Bounds):
 
     # Read by the worker, along with the sidecar's address and the client's settings.
     worker_batch: int = Field(default=32, ge=1)
-    lease_seconds: float = Field(default=60, gt=0)
+    lease_seconds: float = Field(default=60, gt=0, le=_MOST_SECONDS)
     max_attempts: int = Field(default=5, ge=1)
     llm_url: HttpUrl | None = None
     llm_model: str = ""
     llm_key: SecretStr | None = None
-    llm_timeout: float = Field(default=300, gt=0)
+    llm_timeout: float = Field(default=300, gt=0, le=_MOST_SECONDS)
     llm_temperature: float = Field(default=0, ge=0, le=2)
 
     # Read by the client and the command.
@@ -87,6 +90,13 @@ class Settings(Bounds):
     def _holds_no_secret(cls, url: HttpUrl) -> HttpUrl:
         if url.username or url.password:
             raise ValueError("must hold no user name or password; use HYGM_SIDECAR_TOKEN or HYGM_LLM_KEY")
+        return url
+
+    @field_validator("sidecar_url", "llm_url")
+    @classmethod
+    def _has_a_usable_port(cls, url: HttpUrl) -> HttpUrl:
+        if url.port == 0:
+            raise ValueError("must have a port from 1 to 65535")
         return url
 
     @field_validator("sidecar_token", "llm_key")

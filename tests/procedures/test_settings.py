@@ -26,3 +26,19 @@ def test_an_empty_variable_is_unset_and_an_override_wins(monkeypatch):
     monkeypatch.setenv("HYGM_DEVICE", "cpu")
     settings = Settings.from_env(model="b", device=None)
     assert (settings.sidecar_token, settings.model, settings.device) == (None, "b", "cpu")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("HYGM_SIDECAR_URL", "http://127.0.0.1:0"),
+        ("HYGM_LLM_URL", "http://127.0.0.1:0/v1"),
+        ("HYGM_SIDECAR_TIMEOUT", "1e30"),
+        ("HYGM_LEASE_SECONDS", "inf"),
+        ("HYGM_WORKER_BATCH", str(2**63)),
+    ],
+)
+def test_port_zero_and_huge_numbers_are_refused(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(InvalidSettingError, match=name):
+        Settings.from_env()

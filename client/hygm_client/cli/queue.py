@@ -20,6 +20,7 @@ from hygm_client.cli.options import (
     connect,
     user_id,
 )
+from hygm_client.interrupts import interrupt
 from hygm_client.terminal import in_batches, note, progress, say, show, warn
 
 app = typer.Typer()
@@ -40,7 +41,7 @@ def worker(
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("hygm").setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, interrupt)
     with suppress(KeyboardInterrupt), connect(uri, username, password) as client:
         Worker(client, Settings.from_env()).run(until_empty=until_empty)
 

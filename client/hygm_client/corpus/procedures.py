@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from hygm_client import lookups, results
 from hygm_client.call import Call, many, one
-from hygm_procedures.corpus.artifacts import Layer
+from hygm_procedures.corpus.artifacts import Layer, artifact_text
 from hygm_procedures.corpus.episode import Episode
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ def corpus_load(
     segments: Sequence[Mapping[str, Any]] | None = None,
 ) -> Call[results.LoadedArtifact]:
     """Store a KG, GI or bridge document in place of the episode's last."""
-    text = artifact if isinstance(artifact, str) else json.dumps(artifact, default=lambda time: time.isoformat())
+    text = artifact_text(artifact)
     options = {"strict": strict, "transcript": transcript, "segments": segments}
     return _owned(one(results.LoadedArtifact, "corpus.load", "write", corpus, artifact=text, options=options))
 

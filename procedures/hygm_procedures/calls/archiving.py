@@ -68,7 +68,7 @@ def _checking() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise InvalidFileError("this is not as `hygm export` wrote it", *problems(error)[:5]) from None
-    except (TypeError, ValueError) as error:
+    except (RecursionError, TypeError, ValueError) as error:
         raise InvalidFileError(f"this is not as `hygm export` wrote it ({error})") from None
 
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
 from hygm_procedures.errors import InvalidArgumentError, problems
 from hygm_procedures.extraction.lookalikes import anonymous_user, lookalike, second_anonymous_user
 from hygm_procedures.extraction.values import Id, parse_id
+from hygm_procedures.limits import storable_number
 from hygm_procedures.settings import Settings
 from hygm_procedures.sidecar import Reader
 from hygm_procedures.store.corpus.corpus import Corpus
@@ -72,6 +73,7 @@ def leaving_deletions(procedure: Callable[..., list[Row]]) -> Callable[..., list
 
 class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+    _storable = field_validator("*")(storable_number)
 
     @classmethod
     def of(cls, given: object) -> Self:

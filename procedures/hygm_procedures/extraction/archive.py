@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
 
 from hygm_procedures.extraction.corrections import Correction
 from hygm_procedures.extraction.spans import Extraction
 from hygm_procedures.extraction.values import GivenId, Text, Time
+from hygm_procedures.limits import storable_number
 from hygm_procedures.settings import Bounds
 
 PAGE_TURNS = 2000
@@ -14,6 +15,7 @@ PAGE_TURNS = 2000
 
 class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
+    _storable = field_validator("*")(storable_number)
 
 
 class ArchivedVersion(_Part):
