@@ -51,6 +51,19 @@ def append(client: Client, number: int) -> None:
     assert client.ingest("ada", "long", [turn(500_000 + number, 2)]).turns
 
 
+def move(client: Client, numbers: range) -> None:
+    """Each turn gives the user another home, which ends the one before."""
+    spans = [{"label": "User", "start": 0, "end": 1}, {"label": "Location", "start": 10, "end": 20}]
+    fact = {"entities": spans, "relations": [{"label": "lives_in", "head": 0, "tail": 1}]}
+    turns = [{"id": number, "text": f"I live in Town{number:06}", "at": 1e9 + number} for number in numbers]
+    for first in range(0, len(turns), 500):
+        assert client.ingest("ada", "moves", [turn | fact for turn in turns[first : first + 500]]).turns
+
+
+def move_again(client: Client, moves: int, number: int) -> None:
+    move(client, range(moves + number, moves + number + 1))
+
+
 def main(entities: str = "400000") -> None:
     size, held = int(entities), []
     with server() as one_small, server() as one, server() as many_small, server() as many:
@@ -64,6 +77,12 @@ def main(entities: str = "400000") -> None:
         fill_user(short, 50, 2, "long")
         times = in_turns([partial(append, short), partial(append, long)], ROUNDS)
         held.append(report("Appending to 50 and 5000 turns", times[0], times[1], MOST))
+    few, many_moves = size // 1000, size // 10
+    with server() as short, server() as long:
+        move(short, range(few))
+        move(long, range(many_moves))
+        times = in_turns([partial(move_again, short, few), partial(move_again, long, many_moves)], ROUNDS)
+        held.append(report(f"A new home after {few} and {many_moves} others", times[0], times[1], MOST))
     conclude(held)
 
 

@@ -4,12 +4,12 @@ A timeline has two tracks, because the assistant's word ends only its own. A tra
 single-valued relation every assertion. It is sorted lines of one width, so that finding a place in it parses nothing.
 """
 
-from bisect import bisect, bisect_left, insort
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, timezone
+from itertools import takewhile
 from typing import NamedTuple
 
 from hygm_procedures.extraction.identity import hashed
+from hygm_procedures.extraction.pages import PagedLines
 from hygm_procedures.extraction.values import Id
 
 TAIL_LENGTH = 15
@@ -43,7 +43,7 @@ class Event(NamedTuple):
         return f"{self.moment}{_NEGATED if self.negated else _ASSERTED}{self.tail}{offset:05x}{self.turn}"
 
 
-def _event(line: str) -> Event:
+def event_of(line: str) -> Event:
     offset, turn = line[_TAIL.stop : _TAIL.stop + 5], line[_TAIL.stop + 5 :]
     zone = timezone(timedelta(seconds=int(offset, 16) - _A_DAY))
     since = timedelta(microseconds=int(line[:16], 16) - _MARGIN) + zone.utcoffset(None)
@@ -54,37 +54,33 @@ def _asserts(line: str) -> bool:
     return line[_MOMENT.stop] == _ASSERTED
 
 
-class Track(list[str]):
-    def __init__(self, stored: str | None) -> None:
-        super().__init__(stored.split() if stored else ())
-        self._searched: dict[tuple[str, bool], tuple[int, int]] = {}
+class Track:
+    def __init__(self, lines: PagedLines) -> None:
+        self.lines = lines
+        self._searched: dict[tuple[str, bool], tuple[str, str]] = {}
 
     def holds(self, moment: str, tail: str) -> bool:
         start = moment + _ASSERTED + tail
-        index = bisect_left(self, start)
-        return index < len(self) and self[index].startswith(start)
+        return next(self.lines.lines_from(start), "").startswith(start)
 
     def change(self, line: str, *, adding: bool) -> None:
         self._searched.clear()
-        if adding:
-            insort(self, line)
-        elif self[(index := bisect_left(self, line)) : index + 1] == [line]:
-            del self[index]
+        self.lines.change(line, adding=adding)
 
     def contradiction(self, moment: str, tail: str, exclusive: bool) -> str | None:
         """The first after this moment. Asked in time order, a long run of one tail is searched once."""
-        start = bisect(self, moment + _PAST_ALL)
-        since, found = self._searched.get((tail, exclusive), (0, -1))
+        start = moment + _PAST_ALL
+        since, found = self._searched.get((tail, exclusive), ("", ""))
         if not since <= start <= found:
-            later = (index for index in range(start, len(self)) if _contradicts(self[index], tail, exclusive))
-            found = next(later, len(self))
+            later = (line for line in self.lines.lines_from(start) if _contradicts(line, tail, exclusive))
+            found = next(later, _PAST_ALL)
             self._searched[tail, exclusive] = start, found
-        return self[found] if found < len(self) else None
+        return None if found == _PAST_ALL else found
 
     def standing_against(self, moment: str, tail: str, exclusive: bool) -> str | None:
         """The last word on this tail before the moment, if it is a contradiction."""
         against = None
-        for line in self._before(moment):
+        for line in self.lines.lines_before(moment):
             if against and line[_MOMENT] != against[_MOMENT]:
                 break
             if line[_TAIL] == tail:
@@ -94,18 +90,14 @@ class Track(list[str]):
 
     def last_assertions(self, moment: str) -> list[str]:
         """Those of the last turn before the moment that made any."""
-        last = next(filter(_asserts, self._before(moment)), None)
+        last = next(filter(_asserts, self.lines.lines_before(moment)), None)
         return self.assertions(last[_MOMENT], last[_MOMENT] + _PAST_ALL) if last else []
 
     def next_assertion(self, moment: str) -> str:
-        later = (self[index] for index in range(bisect(self, moment + _PAST_ALL), len(self)))
-        return next(filter(_asserts, later), _PAST_ALL)
+        return next(filter(_asserts, self.lines.lines_from(moment + _PAST_ALL)), _PAST_ALL)
 
     def assertions(self, start: str, end: str) -> list[str]:
-        return list(filter(_asserts, self[bisect_left(self, start) : bisect_left(self, end)]))
-
-    def _before(self, moment: str) -> Iterator[str]:
-        return (self[index] for index in reversed(range(bisect_left(self, moment))))
+        return list(filter(_asserts, takewhile(lambda line: line < end, self.lines.lines_from(start))))
 
 
 def _contradicts(line: str, tail: str, exclusive: bool) -> bool:
@@ -120,7 +112,7 @@ class Ending(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, said: str | None = None, echoed: str | None = None) -> None:
+    def __init__(self, said: PagedLines, echoed: PagedLines) -> None:
         self.said, self.echoed = Track(said), Track(echoed)
         self._last: dict[tuple[Event, datetime | None], Event] = {}
 
@@ -141,10 +133,10 @@ class Timeline:
         """Of an assertion. One by the assistant that goes against the user's last word ends as it begins."""
         exclusive = (self.echoed if echo else self.said).holds(moment, tail)
         if echo and (against := self.said.standing_against(moment, tail, exclusive)):
-            return Ending(at, _event(against))
+            return Ending(at, event_of(against))
         tracks = (self.said, self.echoed) if echo else (self.said,)
         first = min(filter(None, (track.contradiction(moment, tail, exclusive) for track in tracks)), default=None)
-        return Ending(_event(first).at, _event(first)) if first else None
+        return Ending(event_of(first).at, event_of(first)) if first else None
 
     def last_word(self, event: Event, as_of: datetime | None) -> Event:
         """The event itself if it still stands, else what ended it, or ended that. A chain is followed once."""

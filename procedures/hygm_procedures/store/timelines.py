@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from hygm_procedures.extraction.derivation import Fact
 from hygm_procedures.extraction.identity import THE_USER, Identity
-from hygm_procedures.extraction.timeline import TAIL_LENGTH, Ending, Event, Timeline, moment_of
+from hygm_procedures.extraction.timeline import TAIL_LENGTH, Ending, Event, Timeline, event_of, moment_of
 from hygm_procedures.extraction.turns import Turn
 from hygm_procedures.store.entities import entity_key, is_derived
 from hygm_procedures.store.graph import Edge, Node, incoming, update
 from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import EVENTS, KEY, TIMELINE, Keyed
+from hygm_procedures.store.schema import EVENTS, KEY, Keyed
+from hygm_procedures.store.timeline_nodes import read_timeline, save_timeline
 from hygm_procedures.store.trash import Trash
 
 THE_USERS_KEY = "-" * TAIL_LENGTH
@@ -32,6 +34,7 @@ class Timelines:
         self._trash = trash
         self._read: dict[Subject, Timeline] = {}
         self._affected: dict[Subject, set[str]] = defaultdict(set)
+        self._earliest_change: dict[Subject, datetime] = {}
         self._written: list[Edge] = []
 
     def note(self, node: Node, turn: Turn, facts: Iterable[tuple[Fact, Edge]]) -> None:
@@ -49,18 +52,39 @@ class Timelines:
             head, relation, echo, line = each.split()
             subject = Subject(head, relation)
             self._affected[subject] |= self.of(subject).change(line, echo=echo == "1", adding=each in events)
+            at = event_of(line).at
+            self._earliest_change[subject] = min(at, self._earliest_change.get(subject, at))
         update(node, {EVENTS: tuple(sorted(events)) or None})
 
     def finish(self) -> None:
+        self.save()
         for subject, tails in self._affected.items():
-            self._save(subject)
-            self._settle(self._facts(subject, tails) if tails else ())
-        self._settle(self._written)
+            if tails:
+                self.settle(self._affected_facts(subject, tails))
+        self.settle(self._written)
+
+    def save(self) -> None:
+        """Store the changed timelines, without bringing any fact in line with them."""
+        for subject in self._affected:
+            save_timeline(self._memory, self._timeline_key(subject), self.of(subject), self._trash)
+
+    def settle(self, edges: Iterable[Edge]) -> None:
+        """Give each of these facts the `superseded_at` that its timeline implies."""
+        due = []
+        for edge in edges:
+            timeline = self.of(Subject(self._key(edge.start), edge.type))
+            if (timeline.said.lines or timeline.echoed.lines) and edge.get("stance") == "asserted":
+                due.append((moment_of(*map(edge.get, ("valid_at", "session_id", "position"))), timeline, edge))
+            else:
+                update(edge, {"superseded_at": None})
+        for moment, timeline, edge in sorted(due, key=lambda item: item[0]):
+            tail, echo = self._key(edge.end)[:TAIL_LENGTH], edge.get("role") == "assistant"
+            ending: Ending | None = timeline.ending(edge.get("valid_at"), moment, tail, echo=echo)
+            update(edge, {"superseded_at": ending and ending.at})
 
     def of(self, subject: Subject) -> Timeline:
         if subject not in self._read:
-            node = self._memory.find(self._memory.names.key(Keyed.TIMELINE, *subject))
-            self._read[subject] = Timeline(node.get("said"), node.get("echoed")) if node else Timeline()
+            self._read[subject] = read_timeline(self._memory, self._timeline_key(subject))
         return self._read[subject]
 
     def about(self, fact: Fact) -> Timeline:
@@ -81,37 +105,23 @@ class Timelines:
     def _key_of(self, identity: Identity) -> str:
         return THE_USERS_KEY if identity == THE_USER else entity_key(self._memory.names, identity)
 
-    def _save(self, subject: Subject) -> None:
-        timeline, key = self.of(subject), self._memory.names.key(Keyed.TIMELINE, *subject)
-        node = self._memory.find(key) or self._memory.hold(TIMELINE, key)
-        update(node, {"said": "\n".join(timeline.said) or None, "echoed": "\n".join(timeline.echoed) or None})
-        if not (timeline.said or timeline.echoed):
-            self._memory.release(node)
-            self._trash.nodes[node.id] = node
+    def _timeline_key(self, subject: Subject) -> str:
+        return self._memory.names.key(Keyed.TIMELINE, *subject)
 
-    def _facts(self, subject: Subject, tails: set[str]) -> Iterator[Edge]:
+    def _affected_facts(self, subject: Subject, tails: set[str]) -> Iterator[Edge]:
+        """Yield the facts on these tails, apart from those that had ended before anything that has changed."""
         if subject.head == THE_USERS_KEY:
             ends = (node for tail in tails for _, node in self._memory.walk(tail))
             edges: Iterable[Edge] = (edge for node in ends for edge in incoming(node, subject.relation))
         else:
             head = self._memory.find(subject.head)
             edges = (edge for edge in (head.out_edges() if head else ()) if edge.type == subject.relation)
-        return (
-            edge for edge in self._trash.kept(edges) if is_derived(edge) and self._key(edge.end)[:TAIL_LENGTH] in tails
-        )
-
-    def _settle(self, edges: Iterable[Edge]) -> None:
-        due = []
-        for edge in edges:
-            timeline = self.of(Subject(self._key(edge.start), edge.type))
-            if (timeline.said or timeline.echoed) and edge.get("stance") == "asserted":
-                due.append((moment_of(*map(edge.get, ("valid_at", "session_id", "position"))), timeline, edge))
-            else:
-                update(edge, {"superseded_at": None})
-        for moment, timeline, edge in sorted(due, key=lambda each: each[0]):
-            tail, echo = self._key(edge.end)[:TAIL_LENGTH], edge.get("role") == "assistant"
-            ending: Ending | None = timeline.ending(edge.get("valid_at"), moment, tail, echo=echo)
-            update(edge, {"superseded_at": ending and ending.at})
+        for edge in self._trash.kept(edges):
+            ended = edge.get("superseded_at")
+            if isinstance(ended, datetime) and ended.tzinfo and ended < self._earliest_change[subject]:
+                continue
+            if is_derived(edge) and self._key(edge.end)[:TAIL_LENGTH] in tails:
+                yield edge
 
     def _key(self, end: Node) -> str:
         return THE_USERS_KEY if end.id == self._memory.user.id else end.get(KEY) or ""

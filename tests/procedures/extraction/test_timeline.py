@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from hygm_procedures.extraction.pages import PagedLines
 from hygm_procedures.extraction.timeline import TAIL_LENGTH, Event, Timeline, moment_of
 
 CLAIMS = st.tuples(st.integers(0, 6), st.booleans(), st.sampled_from("abc"), st.booleans())
@@ -23,7 +24,7 @@ def endings(timeline, claims):
 @given(st.lists(CLAIMS, max_size=14))
 @example([(0, False, "c", False), (0, False, "b", True), (3, False, "c", False)])
 def test_a_change_names_every_tail_whose_facts_it_moves(changes):
-    timeline, held = Timeline(), set()
+    timeline, held = Timeline(PagedLines(), PagedLines()), set()
     for claim in changes:
         before = endings(timeline, held)
         named = timeline.change(event(*claim[:3]).as_line(), echo=claim[3], adding=claim not in held)
