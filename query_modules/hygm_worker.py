@@ -7,7 +7,14 @@ from hygm_procedures import calls
 from hygm_procedures.memgraph import run
 
 _FORGOTTEN = mgp.Record(
-    sessions=int, turns=int, entities=int, relations=int, jobs=int, remaining=int, obsolete=mgp.List[mgp.Any]
+    sessions=int,
+    turns=int,
+    entities=int,
+    relations=int,
+    jobs=int,
+    remaining=int,
+    warnings=mgp.List[str],
+    obsolete=mgp.List[mgp.Any],
 )
 _PAGE = mgp.Record(page=str, after=mgp.Nullable[str])
 
@@ -137,9 +144,9 @@ def import_header(ctx: mgp.ProcCtx, user: mgp.Any, page: str, jobs: mgp.List[mgp
 
 
 @mgp.write_proc
-def import_sessions(ctx: mgp.ProcCtx, user: mgp.Any, page: str) -> mgp.Record(turns=int):
+def import_sessions(ctx: mgp.ProcCtx, user: mgp.Any, page: str, is_copy: bool = False) -> mgp.Record(turns=int):
     """Add exported sessions to it."""
-    return run(ctx, calls.import_sessions, user, page)
+    return run(ctx, calls.import_sessions, user, page, is_copy)
 
 
 @mgp.read_proc
