@@ -151,7 +151,7 @@ def import_sessions(ctx: mgp.ProcCtx, user: mgp.Any, page: str, is_copy: bool = 
 
 @mgp.read_proc
 def check(ctx: mgp.ProcCtx, user: mgp.Any, nodes: mgp.List[mgp.Vertex]) -> mgp.Record(problems=mgp.List[mgp.Map]):
-    """How the user's graph differs from a fresh build. `nodes` are all of theirs, so that none is missed."""
+    """What `repair` would mend. `nodes` are all of the user's. Unlike `hygm check`, it holds them in memory."""
     return run(ctx, calls.check, user, nodes)
 
 
@@ -159,5 +159,5 @@ def check(ctx: mgp.ProcCtx, user: mgp.Any, nodes: mgp.List[mgp.Vertex]) -> mgp.R
 def repair(ctx: mgp.ProcCtx, user: mgp.Any, nodes: mgp.List[mgp.Vertex]) -> mgp.Record(
     problems=mgp.List[mgp.Map], obsolete=mgp.List[mgp.Any]
 ):
-    """Make it equal that build. The same query must delete what is `obsolete`."""
+    """Make the user's graph equal a fresh build. The same query must delete what is `obsolete`."""
     return run(ctx, calls.leaving_deletions(calls.repair), user, nodes)

@@ -48,7 +48,8 @@ class Embedded(_Host):
             return self.context.run(getattr(calls, procedure), *arguments)
 
     def check(self, user, repair=False):
-        nodes = [node for node in self.graph.nodes() if node.get("user_id") == user and "Hygm" in node.labels()]
+        ours = (node for node in self.graph.nodes() if "Hygm" in node.labels())
+        nodes = [node for node in ours if user in (node.get("user_id"), node.get("hygm_orphan_of"))]
         found = self.call("repair" if repair else "check", user, nodes)["problems"]
         return {each["problem"]: each["count"] for each in found}
 

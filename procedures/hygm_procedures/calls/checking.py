@@ -1,20 +1,24 @@
-"""The two halves of `hygm check`."""
+"""One user's check and repair inside Memgraph. `hygm check` itself checks a copy, and calls only `repair`."""
 
-from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 
 from hygm_procedures.calls.context import Context, Row
 from hygm_procedures.store.check.inspection import Inspection
+from hygm_procedures.store.check.workspace import IN_MEMORY, Workspace
 from hygm_procedures.store.graph import Node
 
 
 def check(context: Context, user: object, nodes: Iterable[Node]) -> list[Row]:
-    return _rows(Inspection(context.graph, context.settings, user, nodes).run(context.trash, mend=False))
+    return _inspect(context, user, nodes, mend=False)
 
 
 def repair(context: Context, user: object, nodes: Iterable[Node]) -> list[Row]:
-    return _rows(Inspection(context.graph, context.settings, user, nodes).run(context.trash, mend=True))
+    return _inspect(context, user, nodes, mend=True)
 
 
-def _rows(problems: Counter[str]) -> list[Row]:
+def _inspect(context: Context, user: object, nodes: Iterable[Node], *, mend: bool) -> list[Row]:
+    """A procedure writes no file on the database's machine, so its workspace is in memory."""
+    with closing(Workspace(IN_MEMORY)) as workspace:
+        problems = Inspection(context.graph, context.settings, user, nodes, workspace).run(context.trash, mend=mend)
     return [{"problems": [{"problem": problem, "count": count} for problem, count in sorted(problems.items())]}]

@@ -38,7 +38,7 @@ class Writer:
         self._same_extraction = same_extraction
         self._facts: dict[int, Mapping[tuple[Id, Id], list[Edge]]] = {}
         self._to_review: dict[int, Node] = {}
-        self._timelines = Timelines(memory, trash)
+        self.timelines = Timelines(memory, trash)
 
     def write(self, node: Node, turn: Turn, derived: Derived) -> None:
         self._memory.graph.check_abort()
@@ -59,12 +59,12 @@ class Writer:
             facts.values(),
             (_Wanted(nodes[f.head], f.relation, nodes[f.tail], _fact(f, turn)) for f in derived.facts.values()),
         )
-        self._timelines.note(node, turn, zip(derived.facts.values(), edges, strict=True))
+        self.timelines.note(node, turn, zip(derived.facts.values(), edges, strict=True))
 
     def finish(self) -> None:
         for node in self._to_review.values():
             self.entities.review(node)
-        self._timelines.finish()
+        self.timelines.finish()
 
     def _facts_on(self, entity: Node, turn: Turn) -> list[Edge]:
         """Every fact has an entity at one end, so the user's own node never has to be walked."""

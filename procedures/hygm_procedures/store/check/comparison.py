@@ -2,16 +2,21 @@
 
 import json
 import secrets
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from hygm_procedures.extraction import measures
 from hygm_procedures.store import schema
+from hygm_procedures.store.check.fresh_build import FreshBuild
+from hygm_procedures.store.check.inventory import existing_node
+from hygm_procedures.store.check.ownership import FACT, edge_noun, is_ours
+from hygm_procedures.store.check.workspace import Table, Workspace
 from hygm_procedures.store.entities import is_derived
-from hygm_procedures.store.graph import Edge, Element, Graph, Node, Properties, all_edges
-from hygm_procedures.store.memory import Memory
+from hygm_procedures.store.graph import Edge, Element, Graph, Node, Properties
 from hygm_procedures.store.schema import KEY, ORIGIN, Keyed
+from hygm_procedures.store.timeline_nodes import TRACKS
 from hygm_procedures.store.trash import Trash
 
 NOUNS = {
@@ -22,13 +27,12 @@ NOUNS = {
     Keyed.TIMELINE: "timeline",
     Keyed.MEMORY: "memory",
 }
-_STRUCTURE = {schema.ADOPTED, schema.NEXT, schema.HAD_SESSION, schema.HAS_TURN, schema.MEMORY_OF, schema.HOLDS}
 _NOT_COMPARED = {"entity_id", ORIGIN, "delta", "entries", "children", "labels"}
 _SOMETIMES_ABSENT = {
-    Keyed.TURN: (schema.EVENTS, "speaker", "model", schema.MESSAGE),
+    Keyed.TURN: (schema.EVENTS, "speaker", "model", schema.MESSAGE, schema.WRITTEN, schema.REQUEST),
     Keyed.ENTITY: (schema.CONFORMANT, schema.SPELLING),
     Keyed.VERSION: ("based_on", "name", "digest"),
-    Keyed.TIMELINE: ("said", "echoed"),
+    Keyed.TIMELINE: (*TRACKS, *TRACKS.values()),
     Keyed.MEMORY: ("corrections",),
 }
 _ON_EDGES = ("superseded_at", schema.CONFORMANT, schema.SPELLING)
@@ -36,54 +40,117 @@ _ON_EDGES = ("superseded_at", schema.CONFORMANT, schema.SPELLING)
 _UNSET = (0, "{}", "[]")
 
 
-class Comparison:
-    """`stored` has the graph's nodes by the key that each should have. What an application added is never touched."""
+class _Link(NamedTuple):
+    """An edge between two of the user's nodes, with their keys."""
 
-    def __init__(self, graph: Graph, fresh: Memory, stored: dict[str, Node], trash: Trash, *, mend: bool) -> None:
+    start: str
+    edge: Edge
+    end: str
+
+    @property
+    def noun(self) -> str | None:
+        return edge_noun(Keyed(self.start[0]), self.edge.type, Keyed(self.end[0]))
+
+    @property
+    def is_ours(self) -> bool:
+        return is_ours(Keyed(self.start[0]), self.edge, Keyed(self.end[0]))
+
+    @property
+    def place(self) -> str:
+        """What tells it apart from our other edges."""
+        turn = (self.edge.get("session_id"), self.edge.get("turn_id")) if self.noun == FACT else ()
+        return repr((self.start, self.edge.type, self.end, *turn))
+
+
+class Comparison:
+    """Given a trash, it mends the graph, and puts there what is surplus. What an application added is never touched.
+
+    `stored` has the vertex ids of the graph's nodes, by the key that each should have.
+    """
+
+    def __init__(self, graph: Graph, fresh: FreshBuild, workspace: Workspace, trash: Trash | None) -> None:
         self.problems: Counter[str] = Counter()
-        self.stored = stored
+        self.stored: Table[str, int] = Table(workspace)
         self._graph = graph
         self._fresh = fresh
+        self._workspace = workspace
         self._trash = trash
-        self._mend = mend
+        self._mend = trash is not None
 
-    def of_nodes(self, surplus: Iterable[tuple[Keyed, Node]]) -> None:
-        wanted = {node.get(KEY): node for node in self._fresh.graph.nodes() if node.get(KEY)[0] in NOUNS}
-        unwanted = [(Keyed(key[0]), self.stored.pop(key)) for key in self.stored.keys() - wanted.keys()]
-        for kind, node in [*surplus, *unwanted]:
-            self.problems[f"{NOUNS[kind]} that nothing gives"] += 1
-            self._trash.nodes[node.id] = node
-        for key, model in wanted.items():
+    def add(self, kind: Keyed, key: object, node: Node) -> None:
+        """Take in one of the graph's nodes. Of two with one key, the first stays."""
+        if isinstance(key, str) and key.startswith(kind) and key not in self.stored:
+            self.stored[key] = node.id
+        else:
+            self._discard(kind, node)
+
+    def of_nodes(self) -> None:
+        wanted: Table[str, int] = Table(self._workspace)
+        wanted.update((node.get(KEY), node.id) for node in self._fresh.graph.nodes() if node.get(KEY)[0] in NOUNS)
+        for key in self.stored:
+            if key not in wanted:
+                self._discard(Keyed(key[0]), existing_node(self._graph, self.stored.pop(key)))
+        for key, model_id in wanted.items():
             self._graph.check_abort()
-            if key in self.stored:
-                self._of_node(Keyed(key[0]), self.stored[key], model)
+            kind, model = Keyed(key[0]), existing_node(self._fresh.graph, model_id)
+            if (node_id := self.stored.get(key)) is not None:
+                self._of_node(kind, existing_node(self._graph, node_id), model)
                 continue
-            self.problems[f"{NOUNS[Keyed(key[0])]} is missing"] += 1
+            self.problems[f"{NOUNS[kind]} is missing"] += 1
             if self._mend:
                 own = {name: value for name, value in model.properties().items() if name not in ("entries", "children")}
-                self.stored[key] = self._graph.create_node(model.labels(), own)
+                self.stored[key] = self._graph.create_node(model.labels(), own).id
 
     def of_edges(self, user: Node | None) -> None:
-        ends = self.stored | ({self._fresh.user.get(KEY): user} if user else {})
-        keys = {node.id: key for key, node in ends.items()}
-        found: dict[tuple[object, ...], list[Edge]] = defaultdict(list)
-        for edge in {edge.id: edge for node in self.stored.values() for edge in all_edges(node)}.values():
-            if edge.start.id in keys and edge.end.id in keys:
-                found[_place(edge, keys[edge.start.id], keys[edge.end.id])].append(edge)
-        for start in self._fresh.graph.nodes():
+        keys: Table[int, str] = Table(self._workspace)
+        keys.update((node_id, key) for key, node_id in self.stored.items())
+        if user:
+            keys[user.id] = self._fresh.user.get(KEY)
+        unmatched: Table[str, int] = Table(self._workspace)
+        for node in self._fresh.graph.nodes():
+            models = (_model_link(edge) for edge in node.out_edges() if edge.type != schema.HAS_BUCKET)
+            unmatched.update((model.place, model.edge.id) for model in models)
+        for link in self._links(keys):
+            if link.is_ours and not self._match(link, unmatched):
+                self.problems[f"{link.noun} that nothing gives"] += 1
+                if self._trash is not None:
+                    self._trash.edges[link.edge.id] = link.edge
+        if unmatched:
+            # An edge that has lost its sources looks like the application's, but it is just where ours is missing.
+            for link in self._links(keys):
+                if not link.is_ours:
+                    self._match(link, unmatched)
+        for edge_id in unmatched.values():
+            model = _model_link(self._fresh.graph.edge(edge_id))
+            self.problems[f"{model.noun} is missing"] += 1
+            if self._mend and user:
+                start, end = (self._end(key, user) for key in (model.start, model.end))
+                self._graph.create_edge(start, model.edge.type, end, model.edge.properties())
+
+    def _links(self, keys: Table[int, str]) -> Iterator[_Link]:
+        for node_id, start in keys.items():
             self._graph.check_abort()
-            for model in (each for each in start.out_edges() if each.type != schema.HAS_BUCKET):
-                pair = start.get(KEY), model.end.get(KEY)
-                if same := found.get(_place(model, *pair)):
-                    optional = _ON_EDGES * is_derived(model)
-                    self._of_properties(_noun(model), same.pop(0), dict.fromkeys(optional) | model.properties())
-                    continue
-                self.problems[f"{_noun(model)} is missing"] += 1
-                if self._mend:
-                    self._graph.create_edge(ends[pair[0]], model.type, ends[pair[1]], model.properties())
-        for edge in (each for rest in found.values() for each in rest if is_derived(each) or each.type in _STRUCTURE):
-            self.problems[f"{_noun(edge)} that nothing gives"] += 1
-            self._trash.edges[edge.id] = edge
+            for edge in existing_node(self._graph, node_id).out_edges():
+                if end := keys.get(edge.end.id):
+                    yield _Link(start, edge, end)
+
+    def _match(self, link: _Link, unmatched: Table[str, int]) -> bool:
+        """Compare an edge with the fresh one in its place, if that is still unmatched."""
+        edge_id = unmatched.pop(link.place, None)
+        if edge_id is None:
+            return False
+        model = self._fresh.graph.edge(edge_id)
+        optional = _ON_EDGES if is_derived(model) else ()
+        self._of_properties(str(link.noun), link.edge, dict.fromkeys(optional) | model.properties())
+        return True
+
+    def _end(self, key: str, user: Node) -> Node:
+        return user if key.startswith(Keyed.USER) else existing_node(self._graph, self.stored[key])
+
+    def _discard(self, kind: Keyed, node: Node) -> None:
+        self.problems[f"{NOUNS[kind]} that nothing gives"] += 1
+        if self._trash is not None:
+            self._trash.nodes[node.id] = node
 
     def _of_node(self, kind: Keyed, node: Node, model: Node) -> None:
         valued = measures.PROPERTIES * (model.get("entity_type") in measures.VALUE_TYPES)
@@ -92,6 +159,8 @@ class Comparison:
         if kind == Keyed.MEMORY:
             wanted = {name: value for name, value in wanted.items() if not (node.get(name) is None and value in _UNSET)}
             wanted.pop("revision" if type(node.get("revision")) is int else "", None)
+            if type(node.get("format")) is int and node.get("format") >= 1:
+                del wanted["format"]
         if kind == Keyed.ENTITY and not isinstance(node.get("entity_id"), str):
             wanted["entity_id"] = model.get("entity_id")[:14] + secrets.token_hex(6) + model.get("entity_id")[26:]
         self._of_properties(NOUNS[kind], node, wanted)
@@ -114,9 +183,5 @@ def _same(name: str, stored: object, wanted: object) -> bool:
     return stored == wanted
 
 
-def _place(edge: Edge, start: str, end: str) -> tuple[object, ...]:
-    return start, edge.type, end, repr(edge.get("session_id")), repr(edge.get("turn_id"))
-
-
-def _noun(edge: Edge) -> str:
-    return "mention" if edge.type == schema.MENTIONED_IN else f"{edge.type} edge" if edge.type in _STRUCTURE else "fact"
+def _model_link(edge: Edge) -> _Link:
+    return _Link(edge.start.get(KEY), edge, edge.end.get(KEY))

@@ -1,13 +1,13 @@
 """What is not derived, read from nodes that may have been edited or deleted by hand, as an archive."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from itertools import islice
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from hygm_procedures.errors import HygmError
 from hygm_procedures.extraction.archive import ArchivedSession, ArchivedTurn, ArchivedVersion, Header
@@ -16,11 +16,16 @@ from hygm_procedures.extraction.spans import Extraction
 from hygm_procedures.extraction.values import Id, parse_id, parse_time
 from hygm_procedures.ontology.catalog import catalog_from_json
 from hygm_procedures.settings import Bounds, Settings
+from hygm_procedures.store.check.inventory import Inventory
+from hygm_procedures.store.check.workspace import Table, Workspace
 from hygm_procedures.store.graph import Node, incoming
-from hygm_procedures.store.schema import FORMAT, HAS_TURN, KEY, MESSAGE, REVISION, Keyed, Names
+from hygm_procedures.store.schema import FORMAT, HAS_TURN, KEY, MESSAGE, REQUEST, REVISION, WRITTEN, Keyed, Names
 from hygm_procedures.store.versions import Status, starting_version
 
 _INTEGER, _TEXT = TypeAdapter(int).validate_python, TypeAdapter(str).validate_python
+_TALLY = TypeAdapter(dict[str, Any]).validate_json
+_WRITTEN = TypeAdapter(NonNegativeInt).validate_python
+_REQUEST = TypeAdapter(Annotated[str, Field(pattern=f"^{Keyed.REQUEST}[0-9a-f]{{24}}$")]).validate_python
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -31,34 +36,49 @@ def _read(node: Node | None, name: str, parse: Callable[..., Any], default: obje
     return default
 
 
-class Salvage:
-    """No turn is given up: what one lacks gets a default, and one whose extraction is lost is `unread`.
+class _TurnPlace(NamedTuple):
+    session_id: Id
+    turn_id: Id
+    node_id: int
 
-    `keys` has the key that each turn and version should have, by vertex id.
+
+class Salvage:
+    """No turn is given up: what one lacks gets a default, and the session of one whose extraction is lost is `unread`.
+
+    `keys` has the key that each turn and version should have, by vertex id. `unread` is filled as sessions are read.
     """
 
-    def __init__(self, names: Names, settings: Settings, nodes: dict[Keyed, list[Node]]) -> None:
-        self.keys: dict[int, str] = {}
-        self.unread: set[Id] = set()
+    def __init__(self, names: Names, settings: Settings, inventory: Inventory, workspace: Workspace) -> None:
+        self.keys: Table[int, str] = Table(workspace)
+        self.unread: Table[str, Id] = Table(workspace)
         self._names = names
-        self._versions = self._read_versions(nodes[Keyed.VERSION], settings)
-        self.sessions = self._read_sessions(nodes[Keyed.SESSION], nodes[Keyed.TURN])
-        self.header = self._read_header(next(iter(nodes[Keyed.MEMORY]), None))
+        self._inventory = inventory
+        self._sessions: Table[str, tuple[Id, int | None]] = Table(workspace)
+        self._turns: Table[str, _TurnPlace] = Table(workspace)
+        self._latest_revision = 0
+        self._versions = self._read_versions(list(inventory.nodes(Keyed.VERSION)), settings)
+        self._place_turns()
+        self.header = self._read_header(next(inventory.nodes(Keyed.MEMORY), None))
+
+    def sessions(self, most_turns: int) -> Iterator[ArchivedSession]:
+        """Yield every session. One with more turns than this comes in several parts."""
+        for key, (session_id, _) in self._sessions.items():
+            places = self._turns.values_under(key)
+            yield self._session(session_id, list(map(self._turn, islice(places, most_turns))))
+            while turns := list(map(self._turn, islice(places, most_turns))):
+                yield self._session(session_id, turns)
 
     def _read_header(self, memory: Node | None) -> Header:
-        clocks = [turn.revision for each in self.sessions for turn in each.turns] + [
-            v.watermark for v in self._versions
-        ]
+        clocks = [self._latest_revision, *(version.watermark for version in self._versions)]
         corrections = _read(memory, "corrections", CORRECTIONS.validate_json, [])
         bounds = _read(memory, "bounds", Bounds.model_validate_json, Bounds())
-        by_key = {self._names.key(Keyed.SESSION, each.session_id): each.session_id for each in self.sessions}
         recent = _read(memory, "recent", TypeAdapter(dict[str, int]).validate_json, {})
         return Header(
             hygm_format=FORMAT,
             user_id=self._names.user_id,
             revision=max(_read(memory, "revision", _INTEGER, 0), *clocks),
             substantial=_read(memory, "substantial", _INTEGER, 0),
-            recent=[(by_key[key], at) for key, at in recent.items() if key in by_key],
+            recent=[(self._sessions[key][0], at) for key, at in recent.items() if key in self._sessions],
             bounds=bounds.model_dump(exclude_unset=True),
             versions=self._versions,
             corrections=[
@@ -89,24 +109,31 @@ class Salvage:
             each.status = "adopted" if each is adopted else "superseded" if each.status == "adopted" else each.status
         return versions
 
-    def _read_sessions(self, nodes: list[Node], turn_nodes: list[Node]) -> list[ArchivedSession]:
-        stored = {session_id: node for node in nodes if (session_id := self._session_id(node)) is not None}
-        turns: dict[Id, dict[Id, ArchivedTurn]] = defaultdict(dict, {session_id: {} for session_id in stored})
-        for node in turn_nodes:
+    def _place_turns(self) -> None:
+        """Note each session, and each turn's ids under a key that sorts one session's turns together."""
+        for node in self._inventory.nodes(Keyed.SESSION):
+            if (session_id := self._session_id(node)) is not None:
+                self._sessions[node.get(KEY)] = session_id, node.id
+        for node in self._inventory.nodes(Keyed.TURN):
             session_id, turn_id = self._place(node)
-            turn_id = f"{turn_id}-{node.id}" if turn_id in turns[session_id] else turn_id
-            self.keys[node.id] = self._names.key(Keyed.TURN, session_id, turn_id)
-            turns[session_id][turn_id] = self._turn(node, session_id, turn_id)
-        return [self._session(session_id, stored.get(session_id), own.values()) for session_id, own in turns.items()]
+            session_key = self._names.key(Keyed.SESSION, session_id)
+            if session_key + self._names.key(Keyed.TURN, session_id, turn_id) in self._turns:
+                turn_id = f"{turn_id}-{node.id}"
+            self.keys[node.id] = key = self._names.key(Keyed.TURN, session_id, turn_id)
+            self._turns[session_key + key] = _TurnPlace(session_id, turn_id, node.id)
+            self._sessions.setdefault(session_key, (session_id, None))
+            self._latest_revision = max(self._latest_revision, _read(node, REVISION, _INTEGER, 0))
 
-    def _session(self, session_id: Id, node: Node | None, turns: Iterable[ArchivedTurn]) -> ArchivedSession:
-        tally = _read(node, "hygm_tally", TypeAdapter(dict[str, Any]).validate_json, {})
+    def _session(self, session_id: Id, turns: list[ArchivedTurn]) -> ArchivedSession:
+        _, node_id = self._sessions[self._names.key(Keyed.SESSION, session_id)]
+        node = None if node_id is None else self._inventory.node(node_id)
+        tally = _read(node, "hygm_tally", _TALLY, {})
         return ArchivedSession(
             session_id=session_id,
             ontology_version=self._version_of(node),
             next_position=position if type(position := tally.get("next_position")) is int else 0,
             substantial=tally.get("substantial") is True,
-            turns=list(turns),
+            turns=turns,
         )
 
     def _session_id(self, node: Node) -> Id | None:
@@ -119,16 +146,17 @@ class Salvage:
         session_id = next((each for each in parents if each is not None), _read(node, "session_id", parse_id, "lost"))
         return session_id, _read(node, "turn_id", parse_id, f"lost-{node.id}")
 
-    def _turn(self, node: Node, session_id: Id, turn_id: Id) -> ArchivedTurn:
+    def _turn(self, place: _TurnPlace) -> ArchivedTurn:
+        node = self._inventory.node(place.node_id)
         text = _read(node, "text", str, "")
         extraction: Extraction | None = _read(node, "extraction", Extraction.model_validate_json, None)
         found = (*extraction.entities, *extraction.relations) if extraction else ()
         known = all(0 <= (each.version or 0) < len(self._versions) for each in found)
         if extraction is None or any(extraction.misfits(text)) or not known:
-            self.unread.add(session_id)
+            self.unread[self._names.key(Keyed.SESSION, place.session_id)] = place.session_id
             extraction = Extraction()
         return ArchivedTurn(
-            turn_id=turn_id,
+            turn_id=place.turn_id,
             position=abs(_read(node, "position", _INTEGER, 0)) % 2**32,
             role=_read(node, "role", _TEXT, "user"),
             speaker=_read(node, "speaker", _TEXT, None),
@@ -139,6 +167,8 @@ class Salvage:
             model=_read(node, "model", _TEXT, None),
             revision=_read(node, REVISION, _INTEGER, 0),
             message=_read(node, MESSAGE, _TEXT, None),
+            written=_read(node, WRITTEN, _WRITTEN, None),
+            request=_read(node, REQUEST, _REQUEST, None),
         )
 
     def _version_of(self, node: Node | None) -> int:

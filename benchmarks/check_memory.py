@@ -1,0 +1,84 @@
+"""Whether `hygm check` needs the same memory, and the same time a fact, for a large user as for one a tenth the size.
+
+python benchmarks/check_memory.py [FACTS]
+
+All of the user's turns are in one session, and half of their facts are on two entities and one timeline, so that the
+user has every kind of hub. The memory is the peak resident size that Linux reports for each process.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from contenders import listening_at, memory
+from harness import conclude, report
+
+from hygm_client import Client, throwaway
+from hygm_client.database import Database
+
+MOST = 2.0
+_RESET_THE_PEAK = "5"
+
+
+class Cost(NamedTuple):
+    """Memory is in megabytes."""
+
+    server_before: float
+    server: float
+    command: float
+    seconds: float
+
+
+def turn(number: int) -> dict[str, Any]:
+    """It has two facts."""
+    spans = [("User", 0, 1), ("Location", 10, 15), ("Organization", 29, 38)]
+    return {
+        "id": number,
+        "at": 1e9 + number,
+        "text": f"I live in Town{number % 2} and work for Org{number:06}{' and so on' * 15}",
+        "entities": [{"label": label, "start": start, "end": end} for label, start, end in spans],
+        "relations": [{"label": "lives_in", "head": 0, "tail": 1}, {"label": "works_for", "head": 0, "tail": 2}],
+    }
+
+
+def measure(facts: int) -> Cost:
+    no_sidecar = {"HYGM_SIDECAR_URL": f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}"}
+    with throwaway.memgraph(no_sidecar) as uri, Client.connect(uri) as client:
+        Database(client).set_up()
+        for first in range(0, facts // 2, 100):
+            client.ingest("ada", "long", list(map(turn, range(first, first + 100))))
+        client.query("FREE MEMORY")
+        server = listening_at(uri)
+        Path(f"/proc/{server.pid}/clear_refs").write_text(_RESET_THE_PEAK)
+        before, started = memory(server), time.perf_counter()
+        command = subprocess.Popen([sys.executable, "-m", "hygm_client", "check", "--uri", uri])
+        _, status, usage = os.wait4(command.pid, 0)
+        seconds = time.perf_counter() - started
+        assert status == 0, "the check failed"
+        return Cost(before / 1e6, memory(server, "VmHWM") / 1e6, usage.ru_maxrss / 1e3, seconds)
+
+
+def main(facts: str = "20000") -> None:
+    large_size = int(facts)
+    small_size = large_size // 10
+    small, large = measure(small_size), measure(large_size)
+    print(f"At {small_size} and {large_size} facts")
+    added = [cost.server - cost.server_before for cost in (small, large)]
+    print(f"Added to the server's {small.server_before:.0f} and {large.server_before:.0f} MB: ", end="")
+    print(f"{added[0]:.1f} MB and {added[1]:.1f} MB")
+    # The larger graph itself takes more room, which is not the check's doing.
+    peaks = {"server, beside the smaller graph": (small.server, small.server_before + added[1])}
+    peaks["command"] = small.command, large.command
+    held = []
+    for name, (base, grown) in peaks.items():
+        print(f"Peak of the {name}: {base:.0f} MB and {grown:.0f} MB, ratio {grown / base:.2f} (at most {MOST})")
+        held.append(grown / base <= MOST)
+    held.append(report("Time a fact", small.seconds / small_size, large.seconds / large_size, MOST))
+    conclude(held)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,115 @@
+"""Builds a user's graph afresh in a workspace, with the ordinary writer and a batch at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from hygm_procedures.extraction.archive import ArchivedSession
+from hygm_procedures.extraction.derivation import derive
+from hygm_procedures.extraction.pages import FIRST_PAGE, starts_a_page
+from hygm_procedures.extraction.turns import Turn
+from hygm_procedures.ontology.labels import USER
+from hygm_procedures.settings import Settings
+from hygm_procedures.store import archive, schema
+from hygm_procedures.store.check.salvage import Salvage
+from hygm_procedures.store.check.sqlite_graph import SqliteGraph
+from hygm_procedures.store.entities import is_derived
+from hygm_procedures.store.graph import Node
+from hygm_procedures.store.memory import Memory
+from hygm_procedures.store.schema import KEY, Keyed, Names
+from hygm_procedures.store.search_terms import Located
+from hygm_procedures.store.sessions import Session
+from hygm_procedures.store.timeline_nodes import TRACKS, page_key, read_timeline
+from hygm_procedures.store.timelines import Timelines
+from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.versions import Versions
+from hygm_procedures.store.writer import Writer
+
+BATCH_TURNS = 100
+BATCH_FACTS = 1000
+_NOT_OF_A_TURN = ("revision", "message", "written", "request")
+_TIMELINE_KEY = re.compile(Keyed.TIMELINE + "[0-9a-f]{24}")
+
+
+class FreshBuild:
+    """Each batch opens the memory anew, because a `Memory` and a `Writer` keep all that they have read."""
+
+    def __init__(self, graph: SqliteGraph, settings: Settings, names: Names, salvage: Salvage) -> None:
+        self.graph = graph
+        self._settings = settings.model_copy(update={"recall_index": False})
+        self.user = graph.create_node(
+            (schema.OURS, names.label(USER)), {"user_id": names.user_id, KEY: names.key(Keyed.USER)}
+        )
+        self._located = Located(names.user_id, (self.user,))
+        memory = self._open()
+        archive.restore_header(memory, salvage.header)
+        self._located = Located(names.user_id, (self.user, memory.node))
+        self._vocabulary = Versions(memory).vocabulary()
+        self._corrections = memory.corrections(self._vocabulary)
+        recent = memory.get("recent")
+        for batch in _in_batches(salvage.sessions(BATCH_TURNS)):
+            self._write(batch)
+        memory.set(recent=recent)
+        self._settle_facts()
+
+    def leave_unsplit(self, stored: Node) -> None:
+        """If this stored timeline has the right lines but no pages, as in format 1, give ours the same shape."""
+        if any(stored.get(starts) is not None for starts in TRACKS.values()):
+            return
+        lines = {track: str(stored.get(track) or "").split() for track in TRACKS}
+        if not any(starts_a_page(line) for track in TRACKS for line in lines[track]):
+            return
+        memory, key = self._open(), stored.get(KEY)
+        head = memory.find(key) if _TIMELINE_KEY.fullmatch(str(key)) else None
+        if head is None:
+            return
+        timeline = read_timeline(memory, key)
+        ours = {"said": timeline.said.lines, "echoed": timeline.echoed.lines}
+        if all(list(ours[track].lines_from(FIRST_PAGE)) == lines[track] for track in TRACKS):
+            for track, starts in TRACKS.items():
+                head.set({track: "\n".join(lines[track]) or None, starts: None})
+                for start in ours[track].starts:
+                    if page := memory.find(page_key(memory, key, track, start)):
+                        memory.release(page)
+                        self.graph.delete_node(page)
+
+    def _open(self) -> Memory:
+        return Memory(self.graph, self._settings, self._located)
+
+    def _write(self, parts: list[ArchivedSession]) -> None:
+        memory = self._open()
+        writer = Writer(memory, Trash())
+        for part in parts:
+            session = Session(memory, part.session_id)
+            turns = [
+                Turn(part.session_id, **{name: value for name, value in archived if name not in _NOT_OF_A_TURN})
+                for archived in part.turns
+            ]
+            nodes = session.store(turns, part.ontology_version)
+            for node, turn, archived in zip(nodes, turns, part.turns, strict=True):
+                node.set({schema.REVISION: archived.revision, schema.MESSAGE: archived.message})
+                node.set({schema.WRITTEN: archived.written})
+                if archived.request:
+                    session.note_request(node, archived.request)
+                writer.write(node, turn, derive(turn, self._vocabulary, self._corrections))
+            session.resume(part.next_position, part.substantial)
+        writer.timelines.save()
+
+    def _settle_facts(self) -> None:
+        """Set `superseded_at` once, when the timelines are whole. After every batch, it would revisit old facts."""
+        edges = (edge for node in self.graph.nodes() for edge in node.out_edges())
+        facts = (edge for edge in edges if edge.type != schema.MENTIONED_IN and is_derived(edge))
+        while batch := list(islice(facts, BATCH_FACTS)):
+            self.graph.check_abort()
+            Timelines(self._open(), Trash()).settle(batch)
+
+
+def _in_batches(parts: Iterable[ArchivedSession]) -> Iterator[list[ArchivedSession]]:
+    batch, size = [], 0
+    for part in parts:
+        batch.append(part)
+        size += 1 + len(part.turns)
+        if size >= BATCH_TURNS:
+            yield batch
+            batch, size = [], 0
+    yield batch
