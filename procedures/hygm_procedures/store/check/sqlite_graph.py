@@ -44,7 +44,7 @@ class SqliteGraph:
     def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
         return (node for node in self.nodes() if term in terms_of(node))
 
-    def remember(self, root: Node) -> None:
+    def remember(self, *nodes: Node) -> None:
         """This graph keeps no cache for searches."""
 
     def edge(self, edge_id: int) -> Edge:
