@@ -135,19 +135,25 @@ def restore_sessions(memory: Memory, versions: Versions, sessions: Iterable[Arch
             raise InvalidFileError(
                 f"session {archived.session_id!r}: {misfit or 'it, or a turn of it, is there twice'}"
             )
-        turns = [
-            Turn(archived.session_id, **{name: value for name, value in each if name not in _NOT_OF_A_TURN})
-            for each in archived.turns
-        ]
-        nodes = session.store(turns, archived.ontology_version)
-        for node, turn, each in zip(nodes, turns, archived.turns, strict=True):
-            node.set({REVISION: each.revision, MESSAGE: each.message, WRITTEN: each.written})
-            if each.request:
-                session.note_request(node, each.request)
+        for node, turn in restore_turns(session, archived):
             writer.write(node, turn, derive(turn, vocabulary, corrections))
-        session.resume(archived.next_position, archived.substantial)
     writer.finish()
     memory.set(recent=recent)
+
+
+def restore_turns(session: Session, archived: ArchivedSession) -> list[tuple[Node, Turn]]:
+    """Store these turns of a session as they were archived. Their entities and facts are left to the caller."""
+    turns = [
+        Turn(archived.session_id, **{name: value for name, value in fields if name not in _NOT_OF_A_TURN})
+        for fields in archived.turns
+    ]
+    nodes = session.store(turns, archived.ontology_version)
+    for node, fields in zip(nodes, archived.turns, strict=True):
+        node.set({REVISION: fields.revision, MESSAGE: fields.message, WRITTEN: fields.written})
+        if fields.request:
+            session.note_request(node, fields.request)
+    session.resume(archived.next_position, archived.substantial)
+    return list(zip(nodes, turns, strict=True))
 
 
 def _restore_version(memory: Memory, version: ArchivedVersion) -> Node:

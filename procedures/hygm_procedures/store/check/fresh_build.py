@@ -7,7 +7,6 @@ from itertools import islice
 from hygm_procedures.extraction.archive import ArchivedSession
 from hygm_procedures.extraction.derivation import derive
 from hygm_procedures.extraction.pages import FIRST_PAGE, starts_a_page
-from hygm_procedures.extraction.turns import Turn
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.settings import Settings
 from hygm_procedures.store import archive, schema
@@ -27,7 +26,6 @@ from hygm_procedures.store.writer import Writer
 
 BATCH_TURNS = 100
 BATCH_FACTS = 1000
-_NOT_OF_A_TURN = ("revision", "message", "written", "request")
 _TIMELINE_KEY = re.compile(Keyed.TIMELINE + "[0-9a-f]{24}")
 
 
@@ -80,19 +78,8 @@ class FreshBuild:
         memory = self._open()
         writer = Writer(memory, Trash())
         for part in parts:
-            session = Session(memory, part.session_id)
-            turns = [
-                Turn(part.session_id, **{name: value for name, value in archived if name not in _NOT_OF_A_TURN})
-                for archived in part.turns
-            ]
-            nodes = session.store(turns, part.ontology_version)
-            for node, turn, archived in zip(nodes, turns, part.turns, strict=True):
-                node.set({schema.REVISION: archived.revision, schema.MESSAGE: archived.message})
-                node.set({schema.WRITTEN: archived.written})
-                if archived.request:
-                    session.note_request(node, archived.request)
+            for node, turn in archive.restore_turns(Session(memory, part.session_id), part):
                 writer.write(node, turn, derive(turn, self._vocabulary, self._corrections))
-            session.resume(part.next_position, part.substantial)
         writer.timelines.save()
 
     def _settle_facts(self) -> None:
