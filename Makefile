@@ -7,8 +7,12 @@ FLOORS := .floors/.installed
 
 .PHONY: test lint floors drills fuzz demo bench accuracy
 
+# Each process starts servers of its own, so they cannot share the one at HYGM_TEST_URI.
+PROCESSES ?= $(if $(HYGM_TEST_URI),0,2)
+IN_PARALLEL := --numprocesses=$(PROCESSES) --dist=worksteal
+
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest $(IN_PARALLEL)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -17,7 +21,7 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports --no-cache
 
 floors: $(FLOORS)
-	.floors/bin/pytest $(ARGS)
+	.floors/bin/pytest $(IN_PARALLEL) $(ARGS)
 
 drills: $(INSTALLED)
 	$(BIN)/pytest tests/drills --override-ini=addopts=--import-mode=importlib -ra

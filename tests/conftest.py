@@ -18,3 +18,5 @@ def pytest_configure():
     """A developer's own settings must not point a test at their database."""
     for name in [name for name in os.environ if name.startswith("HYGM_") and not name.startswith(_FOR_TESTS)]:
         del os.environ[name]
+    # The tests start hundreds of processes, and each would otherwise compile our modules again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

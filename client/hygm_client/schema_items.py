@@ -10,6 +10,8 @@ from hygm_client.client import Client
 from hygm_procedures.corpus.rules import catalog
 from hygm_procedures.store.schema import INDEXES, KEY, OURS, UNPREFIXED_INDEXES
 
+_ASCENDING, _DESCENDING = "label+property", "label+property (DESC)"
+
 
 class Item(NamedTuple):
     """An index, a constraint or a trigger. A trigger's `label` is its name."""
@@ -62,14 +64,16 @@ def is_obsolete(item: Item) -> bool:
 
 def existing_indexes(client: Client) -> set[Item]:
     """Return the database's indexes and unique constraints, whoever created them."""
-    found = set()
-    for row in client.query("SHOW INDEX INFO"):
-        if row["index type"] == "label+property":
-            found.add(Item("index", row["label"], tuple(row["property"])))
+    found = _indexes(client, _ASCENDING)
     for row in client.query("SHOW CONSTRAINT INFO"):
         if row["constraint type"] == "unique":
             found.add(Item("constraint", row["label"], tuple(row["properties"])))
     return found
+
+
+def _indexes(client: Client, index_type: str) -> set[Item]:
+    rows = client.query("SHOW INDEX INFO")
+    return {Item("index", row["label"], tuple(row["property"])) for row in rows if row["index type"] == index_type}
 
 
 def apply(client: Client, changes: Iterable[Change]) -> list[Change]:
@@ -79,8 +83,12 @@ def apply(client: Client, changes: Iterable[Change]) -> list[Change]:
 
 def _apply(client: Client, change: Change) -> bool:
     """Run one change. A trigger that Memgraph failed to load is not listed, but its name stays taken."""
+    statement = change.statement()
+    if change.verb == "DROP" and change.item.kind == "index" and change.item in _indexes(client, _DESCENDING):
+        # From Memgraph 3.10, a plain DROP INDEX would also drop the application's descending one.
+        statement = statement.removesuffix(";") + ' WITH CONFIG {"order": "ASC"};'
     try:
-        client.query(change.statement())
+        client.query(statement)
     except Neo4jError as error:
         message = error.message or ""
         if f"Trigger with name '{change.item.label}' doesn't exist" in message:

@@ -1,6 +1,7 @@
 """Real GLiNER2 checkpoints."""
 
 import pytest
+from filelock import FileLock
 from prometheus_client import REGISTRY
 
 from hygm_client import throwaway
@@ -44,11 +45,13 @@ def engine_for(checkpoint, **settings):
 
 
 @pytest.fixture(scope="session")
-def stand_in():
+def stand_in(tmp_path_factory):
     from hygm_client.models import ensure_stand_in
 
     settings = Settings.from_env(model=STAND_IN)
-    ensure_stand_in(settings)
+    # The suite runs in several processes, and only one of them should train it.
+    with FileLock(tmp_path_factory.getbasetemp().parent / "stand-in.lock"):
+        ensure_stand_in(settings)
     return locate(settings)
 
 

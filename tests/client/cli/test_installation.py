@@ -4,8 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from neo4j.exceptions import Neo4jError
 
 from hygm_client import Client, throwaway
+from hygm_client.database import Database
 from tests.support.command import hygm
 
 APPLICATION = [
@@ -73,6 +75,18 @@ def test_uninstalling_with_data_restores_the_dump_from_before_setup(application,
             assert client.ingest(user, "s", [{"text": "I knows Ines and Ines visited Graz"}]).relations == 2
         hygm("uninstall", "--data", "--uri", uri)
         assert dump(client) == before
+
+
+def test_uninstalling_leaves_the_applications_descending_index(start_server):
+    with Client.connect(start_server()) as client:
+        try:
+            client.query('CREATE INDEX ON :User(user_id) WITH CONFIG {"order": "DESC"}')
+        except Neo4jError:
+            pytest.skip("needs Memgraph 3.10 or later, which has descending indexes")
+        before = client.query("SHOW INDEX INFO")
+        Database(client).set_up()
+        Database(client).uninstall()
+        assert client.query("SHOW INDEX INFO") == before
 
 
 def test_uninstalling_without_data_keeps_the_memory(start_server):
