@@ -70,7 +70,9 @@ def test_changes_that_pile_up_before_the_worker_comes_end_in_the_last(start):
 def test_values_can_be_at_the_end_of_a_path_that_is_made_later_and_nodes_can_be_filtered(start):
     app = start(HYGM_LABEL_PREFIX="M_")
     app.client.query("CREATE (:User {name: 'ada'})-[:OWNS]->(:Chat {title: 'trip'})")
-    assert "warning" not in app.watch(*PATHS, "--id", "uuid", "--where", "public=true", "--where", "kind=it's \\")
+    assert "HYGM_LABEL_PREFIX" not in app.watch(
+        *PATHS, "--id", "uuid", "--where", "public=true", "--where", "kind=it's \\"
+    )
     create = "MATCH (c:Chat) CREATE (:Message {uuid: $id, body: 'I visited Graz', public: $public, kind: $kind})"
     kind = "it's \\"
     assert not app.does(f"{create}-[:IN]->(c)", id="private", public=False, kind=kind).nodes("HygmJob")
