@@ -184,7 +184,7 @@ def test_each_lookup_uses_an_index(client, cypher):
         "session": "s",
         "turns": [],
         "options": {},
-        **dict.fromkeys(("text", "second_user", "after", "lane", "source", "tag"), "s"),
+        **dict.fromkeys(("text", "second_user", "first", "lane", "source", "tag"), "s"),
         "most": 1,
         "job_states": ["queued", "running"],
         "most_jobs": 1,

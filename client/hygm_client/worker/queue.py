@@ -39,7 +39,7 @@ _IN_ORDER = f"USING INDEX :{JOB}(state, {LANE}, {PLACE})"
 ANY_UNFINISHED = f"UNWIND {list(UNFINISHED)} AS state MATCH (j:{JOB} {{state: state}}) RETURN id(j) LIMIT 1"
 # `due` is when a queued job may next be tried, and when a running one's lease ends.
 RUNNING = f"MATCH (j:{JOB} {{state: 'running'}}) RETURN id(j) AS id, j.{LANE} AS lane, j.due > timestamp() AS held"
-NEXT_LANE = f"{_IN_ORDER} MATCH (j:{JOB} {{state: 'queued'}}) WHERE j.{LANE} > $after RETURN j.{LANE} LIMIT 1"
+NEXT_LANE = f"{_IN_ORDER} MATCH (j:{JOB} {{state: 'queued'}}) WHERE j.{LANE} >= $first RETURN j.{LANE} LIMIT 1"
 # The index's order only makes this quick. The second MATCH makes it right in any order.
 FRONT_OF_LANE = f"""
 {_IN_ORDER} MATCH (j:{JOB} {{state: 'queued', {LANE}: $lane}}) WITH j LIMIT $most WITH max(j.{PLACE}) AS last
@@ -226,7 +226,8 @@ def _lanes_after(transaction: Transaction, last_served: str) -> Iterator[str]:
     """Yield each lane that has queued jobs, going round from the one after the last that was served."""
 
     def lanes(after: str) -> Iterator[str]:
-        while found := transaction.run(NEXT_LANE, after=after).value():
+        # With `>`, Memgraph would step over each job of the last lane. No lane holds a NUL, so this is the next text.
+        while found := transaction.run(NEXT_LANE, first=after + "\x01").value():
             after = found[0]
             yield after
 
