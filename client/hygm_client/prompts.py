@@ -11,9 +11,13 @@ def as_prompt(rows: Sequence[Recalled]) -> str:
     """Each row is one line, so nothing that was said can pass for another row, or for the block's end."""
     if not rows:
         return ""
-    queued = f"at least {MOST_COUNTED}" if rows[0].queued >= MOST_COUNTED else rows[0].queued
-    behind = [f"This is behind: {queued} queued messages are not in it."] if queued else []
+    queued = rows[0].queued
+    behind = [f"This is behind: {queued_in_words(queued)} queued messages are not in it."] if queued else []
     return "\n".join(["<memory>", "From earlier conversations, best first:", *map(_line, rows), *behind, "</memory>"])
+
+
+def queued_in_words(count: int) -> str:
+    return f"at least {count}" if count >= MOST_COUNTED else str(count)
 
 
 def _line(row: Recalled) -> str:

@@ -63,7 +63,10 @@ def test_a_dump_in_format_1_opens_whole(restored, sidecar):
     assert [(row.text, row.warnings) for row in restored.recall("ada", "dog")] == [("Our spaniel", [])]
     assert restored.corpus_report("shows").grounded == 1
     assert json.loads(restored.corpus_export("shows", "e1", "gi").artifact)["episode_id"] == "e1"
+    formats = "MATCH (m:HygmMemory {user_id: 'ada'}) RETURN m.format AS format"
+    assert restored.query(formats) == [{"format": 1}]
     works(restored, sidecar)
+    assert restored.query(formats) == [{"format": FORMAT}]
     assert restored.corpus_remove("shows", "e1").removed
 
 

@@ -104,7 +104,7 @@ def recall(
     password: Password = None,
 ) -> None:
     """Find the facts and passages that bear on a text, best first."""
-    from hygm_client.prompts import as_prompt
+    from hygm_client.prompts import as_prompt, queued_in_words
 
     with connect(uri, username, password) as client:
         found = client.recall(
@@ -120,8 +120,10 @@ def recall(
             roles=role or None,
         )
     for row in found[:1]:
-        for warning in row.warnings + [f"{row.queued} messages are still queued"] * bool(row.queued):
+        for warning in row.warnings:
             warn(warning)
+        if row.queued:
+            warn(f"{queued_in_words(row.queued)} messages are still queued")
     if prompt:
         say(as_prompt(found))
         return
