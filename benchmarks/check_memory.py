@@ -67,14 +67,10 @@ def main(facts: str = "20000") -> None:
     small, large = measure(small_size), measure(large_size)
     print(f"At {small_size} and {large_size} facts")
     added = [cost.server - cost.server_before for cost in (small, large)]
-    print(f"Added to the server's {small.server_before:.0f} and {large.server_before:.0f} MB: ", end="")
-    print(f"{added[0]:.1f} MB and {added[1]:.1f} MB")
-    # The larger graph itself takes more room, which is not the check's doing.
-    peaks = {"server, beside the smaller graph": (small.server, small.server_before + added[1])}
-    peaks["command"] = small.command, large.command
+    peaks = {"Added to the server": (added[0], added[1]), "The command's peak": (small.command, large.command)}
     held = []
     for name, (base, grown) in peaks.items():
-        print(f"Peak of the {name}: {base:.0f} MB and {grown:.0f} MB, ratio {grown / base:.2f} (at most {MOST})")
+        print(f"{name}: {base:.1f} MB and {grown:.1f} MB, ratio {grown / base:.2f} (at most {MOST})")
         held.append(grown / base <= MOST)
     held.append(report("Time a fact", small.seconds / small_size, large.seconds / large_size, MOST))
     conclude(held)

@@ -15,7 +15,8 @@ from hygm_procedures.store.check.workspace import Table, Workspace
 from hygm_procedures.store.graph import Node
 from hygm_procedures.store.schema import KEY, MEMORY, ORPHAN_OF, OURS, POINTER, Names
 
-BATCH_NODES = 1000
+BATCH_NODES = 200
+"""Each of Memgraph's threads keeps the memory of the largest batch that it has served."""
 
 # With `n:Hygm` here, Memgraph could start from an index of that label, which has every user's nodes.
 _MAY_BE_OURS = f"('{OURS}' IN labels(n) OR n.{KEY} IS NOT NULL)"
@@ -26,9 +27,10 @@ _NEIGHBOURS_IN_NO_INDEX = f"""
 WHERE (n.user_id IS NULL OR (n.user_id = $user AND none(label IN labels(n) WHERE label IN $labels))) AND {_MAY_BE_OURS}
 {_NODE}
 """
+# Memgraph holds a node's edges at once, and users and sessions have far more going out than coming in.
 _EDGES = f"""
-{_BATCH} MATCH (known)-[edge]->(n) WHERE {_MAY_BE_OURS} OR n.user_id = $user
-RETURN id(edge), known_id, type(edge), id(n), properties(edge)
+{_BATCH} MATCH (known)<-[edge]-(n) WHERE {_MAY_BE_OURS} OR n.user_id = $user
+RETURN id(edge), id(n), type(edge), known_id, properties(edge)
 """
 
 
@@ -72,7 +74,7 @@ class UserCopy:
         node_ids = (node.id for node in self.graph.nodes())
         while ids := list(islice(node_ids, BATCH_NODES)):
             for edge_id, start, edge_type, end, properties in self._rows(_EDGES, ids=ids):
-                if self.graph.node(end):
+                if self.graph.node(start):
                     self.graph.copy_edge(edge_id, start, edge_type, end, _as_a_procedure_sees(properties))
 
     def _copy_nodes(self, query: str, **parameters: object) -> None:
