@@ -3,10 +3,10 @@
 import json
 from typing import Literal
 
+from hygm_client.cli import options
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
 from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.lookalikes import lookalike
 from hygm_procedures.extraction.values import Id
 from hygm_procedures.store.schema import JOB, OURS, SESSION, TURN
 
@@ -38,12 +38,15 @@ def turn_id(client: Client, user: Id, session: Id, given: str, id_type: IdType) 
 
 
 def _readings(given: str, id_type: IdType) -> list[Id]:
-    number = lookalike(given)
-    if id_type == "integer" and number is None:
-        raise InvalidArgumentError(f"{given!r} is not an integer as Cypher writes one")
-    if number is None or id_type == "text":
+    possible = options.readings(given)
+    if id_type == "text":
         return [given]
-    return [number] if id_type == "integer" else [given, number]
+    if id_type == "integer":
+        numbers: list[Id] = [reading for reading in possible if isinstance(reading, int)]
+        if not numbers:
+            raise InvalidArgumentError(f"{given!r} is not an integer as Cypher writes one")
+        return numbers
+    return possible
 
 
 def _only(found: list[Id], given: str, id_type: IdType, noun: str) -> Id:

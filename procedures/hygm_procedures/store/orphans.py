@@ -19,8 +19,11 @@ _LINKS_OF_A_USER = (schema.MEMORY_OF, schema.HAD_SESSION, schema.ADOPTED)
 
 def belongs_to(memory: Node, user: Node) -> bool:
     """Tell whether a User node with the memory's id is its owner, and not a new node that was given the same id."""
-    if user.get(POINTER) == memory.id:
-        return True
+    return user.get(POINTER) == memory.id or has_links_to_a_memory(user)
+
+
+def has_links_to_a_memory(user: Node) -> bool:
+    """Tell whether a User node is linked to a memory, a session or a version that is stored under its id."""
     ends = (end for edge in all_edges(user) if edge.type in _LINKS_OF_A_USER for end in (edge.start, edge.end))
     return any(end.id != user.id and OURS in end.labels() and end.get("user_id") == user.get("user_id") for end in ends)
 

@@ -74,7 +74,7 @@ class Inspection:
         memory = next(self._inventory.nodes(Keyed.MEMORY), None)
         if memory is None:
             # With no memory to compare it with, any pointer shows that the node is the old one.
-            return self._user.get(schema.POINTER) is None and not orphans.belongs_to(self._user, self._user)
+            return self._user.get(schema.POINTER) is None and not orphans.has_links_to_a_memory(self._user)
         linked = any(owner.id == self._user.id for owner in targets(memory, schema.MEMORY_OF))
         return not (linked or orphans.belongs_to(memory, self._user))
 
