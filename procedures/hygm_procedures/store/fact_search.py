@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from hygm_procedures.extraction.timeline import moment_of, sortable
 from hygm_procedures.store.entities import mentions_in
 from hygm_procedures.store.facts import FactReader, Stretch
-from hygm_procedures.store.graph import Node, targets
+from hygm_procedures.store.graph import Node
 from hygm_procedures.store.memory import Memory
 from hygm_procedures.store.page import Page
-from hygm_procedures.store.schema import HAS_TURN, Keyed
-from hygm_procedures.store.sessions import Session
+from hygm_procedures.store.schema import Keyed
+from hygm_procedures.store.sessions import Session, own_turns
 
 LEAST_TURNS = 1000
 TURNS_PER_ROW = 5
@@ -66,7 +66,7 @@ class FactSearch:
 
     def _all_turns(self) -> Iterator[Node]:
         for _, session in self._memory.walk(Keyed.SESSION):
-            for turn in targets(session, HAS_TURN):
+            for turn in own_turns(self._memory, session):
                 self._memory.graph.check_abort()
                 yield turn
 

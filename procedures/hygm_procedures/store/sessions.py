@@ -1,6 +1,7 @@
 """Sessions and their turns in the graph."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from pydantic import BaseModel
 
@@ -35,6 +36,18 @@ def read_extraction(node: Node) -> Extraction:
 
 def read_turn(node: Node) -> Turn:
     return Turn(**{name: node.get(name) for name in _PLAIN}, extraction=read_extraction(node))
+
+
+def own_turns(memory: Memory, session: Node) -> Iterator[Node]:
+    """Yield a session's turns in any order, and no node that the application has linked to it in the same way."""
+    return _turns_with_id(memory, session, session.get("session_id"))
+
+
+def _turns_with_id(memory: Memory, session: Node, session_id: Id) -> Iterator[Node]:
+    for node in targets(session, HAS_TURN):
+        in_session = (node.get("user_id"), node.get("session_id")) == (memory.names.user_id, session_id)
+        if in_session and OURS in node.labels():
+            yield node
 
 
 def labels_in_use(memory: Memory) -> set[Ref]:
@@ -85,8 +98,8 @@ class Session:
 
     def turns(self) -> list[Node]:
         """Return the turns in order, and no node that the application has linked to the session in the same way."""
-        linked = targets(self.node, HAS_TURN) if self.node else ()
-        return sorted(filter(self._is_own_turn, linked), key=lambda turn: turn.get("position"))
+        turns = _turns_with_id(self._memory, self.node, self.session_id) if self.node else ()
+        return sorted(turns, key=lambda turn: turn.get("position"))
 
     def request_key(self, request_id: Id) -> str:
         """It leaves the user out, so that it still holds after an import under another id."""
@@ -176,10 +189,6 @@ class Session:
             node,
             {"turns": sum(versions.values()), "ontology_version": oldest, "hygm_tally": self._tally.model_dump_json()},
         )
-
-    def _is_own_turn(self, node: Node) -> bool:
-        in_session = (node.get("user_id"), node.get("session_id")) == (self._memory.names.user_id, self.session_id)
-        return in_session and OURS in node.labels()
 
     def _turn_key(self, turn_id: Id) -> str:
         return self._memory.names.key(Keyed.TURN, self.session_id, turn_id)

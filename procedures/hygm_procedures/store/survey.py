@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from hygm_procedures.store import lookup
 from hygm_procedures.store.entities import is_derived
-from hygm_procedures.store.graph import Edge, Node, targets
+from hygm_procedures.store.graph import Edge, Node
 from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import HAS_TURN, MENTIONED_IN, Keyed
+from hygm_procedures.store.schema import MENTIONED_IN, Keyed
+from hygm_procedures.store.sessions import own_turns
 from hygm_procedures.store.verdicts import SEEN_USER, Judge, SeenEntity, SeenFact
 from hygm_procedures.store.versions import Versions
 
@@ -67,7 +68,7 @@ class Surveyor:
     def _turns_of(self, sessions: Iterable[Node]) -> Iterator[Node]:
         for session in sessions:
             self.sessions_by_version[session.get("ontology_version")] += 1
-            for turn in targets(session, HAS_TURN):
+            for turn in own_turns(self._memory, session):
                 self.turns += 1
                 yield turn
 

@@ -117,3 +117,12 @@ def test_a_page_walks_only_the_entities_of_its_own_stretch_of_time(monkeypatch):
     monkeypatch.setattr(embedded._Node, "in_edges", lambda node: walked.append(node) or original(node))
     assert tails(facts(host, after=cursor, limit=2)) == ["Town2010", "Town2011"]
     assert [node.get("text") for node in walked if node.get("entity_id")] == ["Town2009", "Town2010", "Town2011"]
+
+
+def test_a_node_that_the_application_linked_as_we_link_turns_is_in_no_page_or_report(host):
+    visit(host, ("Graz", 2020), ("Porto", 2021))
+    report = host.call("ontology_report", "ada")
+    session = host.picture().node("Session", session_id="Graz").id
+    host.create_edge(session, "HAS_TURN", host.create_node("Summary", text="theirs"))
+    assert tails(in_pages(host, 1)) == ["Graz", "Porto"]
+    assert host.call("ontology_report", "ada") == report
