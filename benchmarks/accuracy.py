@@ -16,10 +16,10 @@ import workloads
 from contenders import Work, run_hygm, run_peer, stack
 
 from hygm_client import Client
-from hygm_client.models import with_a_model
+from hygm_client.local.models import with_a_model
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.sources import read, starting_catalog
-from hygm_procedures.settings import STAND_IN, Settings
-from hygm_procedures.sidecar import Sidecar
 from hygm_sidecar.checkpoints import locate
 
 CONTENDERS = ("hygm", "peer")

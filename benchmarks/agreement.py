@@ -11,11 +11,11 @@ import full_size
 import workloads
 from prometheus_client import REGISTRY
 
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.sources import starting_catalog
 from hygm_procedures.ontology.types import Ontology
-from hygm_procedures.settings import STAND_IN, Settings
 from hygm_sidecar.checkpoints import Checkpoint
-from hygm_sidecar.engine import Engine
+from hygm_sidecar.extractors.gliner2.engine import Engine
 
 LEAST_F1 = 0.97
 MOST_DECODING_MS = 10
@@ -51,11 +51,11 @@ def f1(ours: Found, theirs: Found) -> float:
 
 def ontologies() -> dict[str, Ontology]:
     large = workloads.grown(40, 60)
-    unbound = tuple(each.but(start_labels=(), end_labels=()) for each in large.relation_types)
+    unbound = tuple(each.replace(start_labels=(), end_labels=()) for each in large.relation_types)
     return {
         "default": starting_catalog("default").active,
         "40 + 60 types": large,
-        "40 + 60 types, any ends": large.but(relation_types=unbound),
+        "40 + 60 types, any ends": large.replace(relation_types=unbound),
     }
 
 

@@ -8,12 +8,13 @@ from functools import partial
 
 from harness import conclude, in_turns, report, server
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
-from hygm_client.models import ensure_stand_in
-from hygm_client.watching import Place, Watch
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.admin.watched_labels.watch import Place, Watch
+from hygm_client.local import temp_servers
+from hygm_client.local.models import ensure_stand_in
 from hygm_client.worker.loop import Worker
-from hygm_procedures.settings import STAND_IN, Settings
+from hygm_procedures.core.settings import STAND_IN, Settings
 
 MOST, ROUNDS, SHORT = 2, 60, 1000
 PLACES = {name: Place.parse(name) for name in ("text", "role", "at", "speaker", "user_id", "session_id")}
@@ -56,7 +57,7 @@ def compare(url: str, jobs: int, users: int) -> list[bool]:
 
 def main(jobs: str = "100000") -> None:
     ensure_stand_in(Settings.from_env())
-    with throwaway.sidecar(STAND_IN) as url:
+    with temp_servers.sidecar(STAND_IN) as url:
         conclude([held for users in (1, 1000) for held in compare(url, int(jobs), users)])
 
 

@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 from contenders import listening_at, memory
 from harness import conclude, report
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 
 MOST = 2.0
 _RESET_THE_PEAK = "5"
@@ -45,8 +46,8 @@ def turn(number: int) -> dict[str, Any]:
 
 
 def measure(facts: int) -> Cost:
-    no_sidecar = {"HYGM_SIDECAR_URL": f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}"}
-    with throwaway.memgraph(no_sidecar) as uri, Client.connect(uri) as client:
+    no_sidecar = {"HYGM_SIDECAR_URL": f"http://{temp_servers.LOOPBACK}:{temp_servers.free_port()}"}
+    with temp_servers.memgraph(no_sidecar) as uri, Client.connect(uri) as client:
         Database(client).set_up()
         for first in range(0, facts // 2, 100):
             client.ingest("ada", "long", list(map(turn, range(first, first + 100))))

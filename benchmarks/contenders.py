@@ -18,14 +18,15 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 from workloads import ROOT, Turns, texts
 
-from hygm_client import Client, bulk, throwaway
-from hygm_client.database import Database
-from hygm_client.readers import Session
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
+from hygm_client.readers import Session, bulk_load
 from hygm_client.results import Ingested
-from hygm_procedures.extraction.turns import parse_turns
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.turns import parse_turns
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology.types import Ontology
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
 
 PEER_PYTHON = os.environ.get("PEER_PYTHON", str(ROOT / ".peer" / "bin" / "python"))
 STAGES = ("tokenise", "encode", "score", "decode", "rest")
@@ -67,8 +68,8 @@ def stack(
 ) -> Iterator[tuple[str, str, Client]]:
     """A sidecar's URL, the URI of a Memgraph that asks it and has these `flags`, and a client."""
     with (
-        throwaway.sidecar(str(model), settings) as url,
-        throwaway.memgraph({"HYGM_SIDECAR_URL": url, **settings}, flags) as uri,
+        temp_servers.sidecar(str(model), settings) as url,
+        temp_servers.memgraph({"HYGM_SIDECAR_URL": url, **settings}, flags) as uri,
         Client.connect(uri) as client,
     ):
         Database(client).set_up()
@@ -116,7 +117,7 @@ def run_bulk(work: Work, url: str, client: Client) -> Report:
     def load_all(sessions: Sessions) -> Iterator[Counter[str]]:
         for user, own in groupby(enumerate(sessions), lambda each: each[1][0]):
             parsed = (Session(number, None, parse_turns(turns)) for number, (_, turns) in own)
-            yield from map(_counts, bulk.load(client, user, parsed))
+            yield from map(_counts, bulk_load.load(client, user, parsed))
 
     return _measure(work, url, client, load_all)
 
@@ -129,7 +130,7 @@ def _counts(done: Ingested) -> Counter[str]:
 def _measure(work: Work, url: str, client: Client | None, run: Callable[[Sessions], Iterator[Counter[str]]]) -> Report:
     sidecar, warm_up = Sidecar(Settings.from_env(sidecar_url=url)), [(f"warm-up-{work.sessions[0][0]}", work.warm_up)]
     if client:
-        source = json.dumps(work.ontology.but(derive="off").as_document())
+        source = json.dumps(work.ontology.replace(derive="off").as_document())
         for user in {user for user, _ in warm_up + work.sessions}:
             client.load_ontology(user, source)
     list(run(warm_up))

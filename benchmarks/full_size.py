@@ -16,12 +16,12 @@ from gliner2.joint_ie import JointIE
 from gliner2.models.boundary.model import BoundaryExtractorModel
 from transformers import AutoTokenizer, DebertaV2Config
 
-from hygm_client.models import ensure_stand_in
+from hygm_client.local.models import ensure_stand_in
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.types import Ontology
-from hygm_procedures.settings import STAND_IN, Settings
 from hygm_sidecar.checkpoints import Checkpoint, locate
-from hygm_sidecar.schemas import compiled
-from hygm_sidecar.stock import CONFIG
+from hygm_sidecar.extractors.gliner2.schemas import compiled
+from hygm_sidecar.extractors.gliner2.stock import CONFIG
 
 NAME = "full-size"
 MENTIONS_PER_WORD = 1 / 15

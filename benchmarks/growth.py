@@ -11,12 +11,12 @@ from typing import Any
 
 from harness import conclude, timed
 
-from hygm_client import throwaway
-from hygm_client.scratch import Scratch
+from hygm_client.local import temp_servers
+from hygm_client.local.local_memory import LocalMemory
 from hygm_procedures import calls
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology import sources
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
 
 MOST = 12
 ROUNDS = 5
@@ -73,9 +73,9 @@ CASES: dict[str, tuple[int, Callable[[int], Call]]] = {
 
 
 def run(call: Call) -> None:
-    settings = Settings.from_env(sidecar_url=f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}")
+    settings = Settings.from_env(sidecar_url=f"http://{temp_servers.LOOPBACK}:{temp_servers.free_port()}")
     sources.read.cache_clear()
-    Scratch(settings, Sidecar(settings)).call(*call)
+    LocalMemory(settings, Sidecar(settings)).call(*call)
 
 
 def seconds(call: Call) -> float:

@@ -7,15 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 
 
 @contextmanager
 def server(**settings: str) -> Iterator[Client]:
     """Unless a sidecar is named, it has none."""
-    settings = {"HYGM_SIDECAR_URL": f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}"} | settings
-    with throwaway.memgraph(settings) as uri, Client.connect(uri) as client:
+    settings = {"HYGM_SIDECAR_URL": f"http://{temp_servers.LOOPBACK}:{temp_servers.free_port()}"} | settings
+    with temp_servers.memgraph(settings) as uri, Client.connect(uri) as client:
         Database(client).set_up()
         yield client
 

@@ -20,9 +20,10 @@ from tempfile import TemporaryDirectory
 import workloads
 from contenders import listening_at, memory, scrape, stack
 
-from hygm_client import Client, modules
-from hygm_client.models import ensure_stand_in
-from hygm_procedures.settings import Settings
+from hygm_client import Client
+from hygm_client.admin import query_modules
+from hygm_client.local.models import ensure_stand_in
+from hygm_procedures.core.settings import Settings
 
 ONTOLOGIES = 200
 READINGS = 5
@@ -33,7 +34,7 @@ MOST = 1.03
 def servers() -> Iterator[tuple[str, Client]]:
     """A sidecar's URL, and a client of a Memgraph that has `heap.py` too."""
     with TemporaryDirectory(prefix="hygm-") as folder:
-        modules.install(Path(folder))
+        query_modules.install(Path(folder))
         shutil.copy(Path(__file__).with_name("heap.py"), folder)
         settings, flags = {"HYGM_RESULT_CACHE_MB": "0.25"}, [f"--query-modules-directory={folder}"]
         with stack(ensure_stand_in(Settings.from_env()), settings, flags) as (url, _, client):

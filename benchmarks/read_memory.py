@@ -17,8 +17,9 @@ from typing import Any
 from contenders import listening_at, memory
 from harness import conclude, timed
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 
 MOST = 2
 PAGE, SESSION = 100, 50
@@ -50,9 +51,9 @@ def turn(number: int) -> dict[str, Any]:
 @contextmanager
 def server(folder: str) -> Iterator[tuple[str, Client]]:
     """Start Memgraph on the data in this folder, with no sidecar. Yield its URI and a client."""
-    settings = {"HYGM_SIDECAR_URL": f"http://{throwaway.LOOPBACK}:{throwaway.free_port()}"}
+    settings = {"HYGM_SIDECAR_URL": f"http://{temp_servers.LOOPBACK}:{temp_servers.free_port()}"}
     flags = [f"--data-directory={folder}", "--data-recovery-on-startup=true"]
-    with throwaway.memgraph(settings, flags) as uri, Client.connect(uri) as client:
+    with temp_servers.memgraph(settings, flags) as uri, Client.connect(uri) as client:
         yield uri, client
 
 

@@ -11,10 +11,11 @@ from typing import Any, Literal
 from harness import server
 from questions import questions, sessions
 
-from hygm_client import Client, bulk, throwaway
-from hygm_client.models import with_a_model
-from hygm_client.readers import Session
-from hygm_procedures.settings import Settings
+from hygm_client import Client
+from hygm_client.local import temp_servers
+from hygm_client.local.models import with_a_model
+from hygm_client.readers import Session, bulk_load
+from hygm_procedures.core.settings import Settings
 
 HAYSTACK, TOP = 50, 5
 RANKERS: dict[str, Sequence[Literal["words", "meaning", "facts"]]] = {
@@ -42,8 +43,8 @@ def found(client: Client, question: dict[str, Any], ranker: str) -> float:
 
 def main() -> None:
     model = with_a_model(Settings.from_env()).model
-    with throwaway.sidecar(model) as url, server(HYGM_SIDECAR_URL=url, HYGM_SKIP_ASSISTANT="true") as client:
-        list(bulk.load(client, "ada", (Session.of(key, *each) for key, each in sessions().items())))
+    with temp_servers.sidecar(model) as url, server(HYGM_SIDECAR_URL=url, HYGM_SKIP_ASSISTANT="true") as client:
+        list(bulk_load.load(client, "ada", (Session.of(key, *each) for key, each in sessions().items())))
         for half, own in (("tuning", questions()[::2]), ("held-out", questions()[1::2])):
             scores = {name: statistics.mean(found(client, each, name) for each in own) for name in RANKERS}
             shown = ", ".join(f"{name} {score:.3f}" for name, score in scores.items())

@@ -12,12 +12,13 @@ import numpy as np
 from harness import conclude, in_turns, report, server, timed, together
 from questions import questions, sessions
 
-from hygm_client import Client, throwaway
-from hygm_client.models import with_a_model
+from hygm_client import Client
+from hygm_client.local import temp_servers
+from hygm_client.local.models import with_a_model
 from hygm_client.worker import calls
-from hygm_procedures.answers import Answers
+from hygm_procedures.api.model_answers import Answers
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.recall.passages import passages_of
-from hygm_procedures.settings import Settings
 
 LEAST_GAIN, MOST_FOR_OTHERS = 10, 1.15
 OTHERS, ROUNDS, DIMENSIONS = 1000, 40, 384
@@ -85,7 +86,7 @@ def cost_of_the_index(url: str) -> None:
 
 def main(turns: str = "100000") -> None:
     size = int(turns)
-    with throwaway.sidecar(with_a_model(Settings.from_env()).model, {"HYGM_RESULT_CACHE_MB": "0"}) as url:
+    with temp_servers.sidecar(with_a_model(Settings.from_env()).model, {"HYGM_RESULT_CACHE_MB": "0"}) as url:
         cost_of_the_index(url)
         start = partial(server, HYGM_SIDECAR_URL=url)
         with start() as small, start() as crowded, start() as large:

@@ -22,9 +22,9 @@ from contenders import scrape, stack
 from harness import conclude, report
 
 from hygm_client import Client
-from hygm_client.models import ensure_stand_in
-from hygm_procedures.errors import SidecarBusyError
-from hygm_procedures.settings import Settings
+from hygm_client.local.models import ensure_stand_in
+from hygm_procedures.core.errors import SidecarBusyError
+from hygm_procedures.core.settings import Settings
 
 INGESTS = 12
 RECALLS_AT_ONCE = 24

@@ -16,9 +16,9 @@ import workloads
 from contenders import scrape, stack
 
 from hygm_client import Client
-from hygm_client.models import ensure_stand_in
-from hygm_procedures.errors import SidecarBusyError
-from hygm_procedures.settings import Settings
+from hygm_client.local.models import ensure_stand_in
+from hygm_procedures.core.errors import SidecarBusyError
+from hygm_procedures.core.settings import Settings
 
 CALLERS = 32
 MOST_MS = 100

@@ -17,10 +17,12 @@ from rich.console import Console
 from rich.table import Table
 from transformers import AutoConfig
 
-from hygm_client import Client, bulk, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
+from hygm_client.readers import bulk_load
+from hygm_procedures.core.settings import STAND_IN
 from hygm_procedures.ontology.sources import starting_catalog
-from hygm_procedures.settings import STAND_IN
 from hygm_sidecar.hardware import DTYPES
 
 LEAST = {"cpu": 3, "cuda": 20}
@@ -48,17 +50,17 @@ def measure(work: Work, device: str, database: bool) -> dict[str, Report]:
     """The result cache is off, and so is recall's index, since the peer embeds nothing."""
     with ExitStack() as stack:
         settings = {"HYGM_DEVICE": device, "HYGM_RESULT_CACHE_MB": "0"}
-        url = stack.enter_context(throwaway.sidecar(str(work.model), settings))
+        url = stack.enter_context(temp_servers.sidecar(str(work.model), settings))
         if not database:
             return {
                 "peer": run_peer(work, device, None),
                 "hygm": run_hygm(work, url, None),
-                f"{bulk.AHEAD} callers": run_hygm(work, url, None, bulk.AHEAD),
+                f"{bulk_load.AHEAD} callers": run_hygm(work, url, None, bulk_load.AHEAD),
             }
 
         def server(**more: str) -> tuple[str, Client]:
             settings = {"HYGM_SIDECAR_URL": url, "HYGM_RECALL_INDEX": "false", **more}
-            uri = stack.enter_context(throwaway.memgraph(settings))
+            uri = stack.enter_context(temp_servers.memgraph(settings))
             client = stack.enter_context(Client.connect(uri))
             Database(client).set_up()
             return uri, client

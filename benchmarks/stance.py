@@ -13,9 +13,9 @@ from typing import get_args
 
 from questions import sessions
 
-from hygm_procedures.extraction.sentences import Sentences
-from hygm_procedures.extraction.spans import Span, Stance
-from hygm_procedures.extraction.stance import judge
+from hygm_procedures.api.spans import Span, Stance
+from hygm_procedures.facts.sentences import Sentences
+from hygm_procedures.facts.stance import judge
 
 
 def judged(row: dict[str, str]) -> Stance:

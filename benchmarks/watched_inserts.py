@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from harness import conclude, report, server
 
 from hygm_client import Client
-from hygm_client.database import Database
-from hygm_client.watching import Place, Watch
+from hygm_client.admin.database import Database
+from hygm_client.admin.watched_labels.watch import Place, Watch
 
 MOST = 1.5
 ROUNDS, INSERTS = 200, 20

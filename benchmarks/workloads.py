@@ -45,7 +45,7 @@ def grown(nodes: int, relations: int, seed: int = 0) -> Ontology:
     node_types = (*base.entity_types, *draw.sample(more_nodes, nodes - len(base.entity_types)))
     labels = {each.label for each in node_types}
     more_relations = [
-        each.but(start_labels=starts, end_labels=ends)
+        each.replace(start_labels=starts, end_labels=ends)
         for each in library.relation_types
         if each.label not in known
         and (starts := tuple(label for label in each.start_labels if label in labels))

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from hygm_procedures.settings import Settings, variable
+from hygm_procedures.core.settings import Settings, environment_variable
 from tests.support.data import ROOT
 
 SERVICES = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())["services"]
@@ -34,7 +34,7 @@ def test_the_image_has_more_bolt_workers_than_can_wait_for_the_sidecar():
 
 def test_compose_sets_only_settings_that_exist_and_points_memgraph_at_the_sidecar():
     used = {name for service in SERVICES.values() for name in service["environment"] if name.startswith("HYGM_")}
-    assert used <= set(map(variable, Settings.model_fields))
+    assert used <= set(map(environment_variable, Settings.model_fields))
     assert SERVICES["memgraph"]["environment"]["HYGM_SIDECAR_URL"] == f"http://sidecar:{Settings().sidecar_port}"
 
 
@@ -47,4 +47,4 @@ def test_compose_sets_only_settings_that_exist_and_points_memgraph_at_the_sideca
     ],
 )
 def test_compose_passes_a_setting_on_to_the_service_that_reads_it(service, names):
-    assert {variable(name): None for name in names}.items() <= SERVICES[service]["environment"].items()
+    assert {environment_variable(name): None for name in names}.items() <= SERVICES[service]["environment"].items()

@@ -6,9 +6,9 @@ import pytest
 from neo4j.exceptions import Neo4jError
 
 from hygm_client import Client, HygmError
-from hygm_procedures.errors import BY_CODE
+from hygm_procedures.core.errors import BY_CODE
+from hygm_procedures.core.settings import Settings, environment_variable
 from hygm_procedures.ontology import ManualStrategy
-from hygm_procedures.settings import Settings, variable
 from tests.support.data import ROOT
 from tests.support.working import drain
 
@@ -70,7 +70,9 @@ def test_each_yaml_example_is_an_ontology(blocks):
 
 
 def test_the_reference_lists_exactly_the_settings_and_the_error_codes():
-    assert set(re.findall(r"`(HYGM_\w+)`", PAGES["settings.md"])) == set(map(variable, Settings.model_fields))
+    assert set(re.findall(r"`(HYGM_\w+)`", PAGES["settings.md"])) == set(
+        map(environment_variable, Settings.model_fields)
+    )
     assert set(re.findall(r"^\| `(\w+)`", PAGES["errors.md"], re.MULTILINE)) == set(BY_CODE)
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from hygm_client import Client, throwaway
+from hygm_client import Client
+from hygm_client.local import temp_servers
 from hygm_client.readers import read_sessions
-from hygm_procedures.extraction.identity import normalise
-from hygm_procedures.settings import STAND_IN
+from hygm_procedures.core.settings import STAND_IN
+from hygm_procedures.core.text import normalise
 from tests.support.command import hygm
 from tests.support.data import public
 from tests.support.hosts import Embedded, Memgraph
@@ -15,7 +16,7 @@ HAYSTACKS = {"ada": "longmemeval/haystacks/40_6a1eabeb.json", "bob": "longmemeva
 
 def test_two_whole_histories_become_two_conformant_graphs(start_server, stand_in):
     files = {user: public(name) for user, name in HAYSTACKS.items()}
-    with throwaway.sidecar(STAND_IN) as url:
+    with temp_servers.sidecar(STAND_IN) as url:
         uri = start_server(HYGM_SIDECAR_URL=url)
         hygm("setup", "--uri", uri)
         for user, file in files.items():
@@ -47,7 +48,7 @@ def test_the_default_model_finds_the_facts_that_three_questions_ask_about(defaul
         "1_e47becba": ("studied", "Business Administration"),
         "2_gpt4_59149c77": ("visited", "Museum of Modern Art"),
     }
-    with throwaway.sidecar(default_model.name) as url:
+    with temp_servers.sidecar(default_model.name) as url:
         host = Embedded(HYGM_SIDECAR_URL=url, HYGM_DEFAULT_ONTOLOGY="longmemeval")
         for question, (relation, tail) in expected.items():
             for session in read_sessions(public(f"longmemeval/questions/{question}.json")):

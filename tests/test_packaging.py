@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from hygm_client import Client, modules, throwaway
-from hygm_client.demo.show import SAMPLE
+from hygm_client import Client
+from hygm_client.admin import query_modules
+from hygm_client.local import temp_servers
+from hygm_client.local.demo.show import SAMPLE
 from tests.support.data import ROOT
 
 PYDANTIC = {"pydantic", "pydantic_core", "annotated-types", "typing-inspection", "typing_extensions"}
@@ -94,7 +96,7 @@ def test_every_dependency_of_a_user_has_a_floor(extra):
 
 
 def test_install_modules_asks_for_the_pydantic_that_is_declared():
-    assert "pydantic>={}.{},<3".format(*modules.OLDEST_PYDANTIC) in PROJECT["dependencies"]
+    assert "pydantic>={}.{},<3".format(*query_modules.OLDEST_PYDANTIC) in PROJECT["dependencies"]
 
 
 def test_the_demo_installs_no_tools_and_the_torch_that_the_tests_use():
@@ -122,7 +124,7 @@ def test_the_command_names_the_extra_that_it_lacks(inside):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_package_runs_the_main_job(origin, wheel, inside, stand_in, tmp_path, monkeypatch):
-    if not throwaway.find_memgraph():
+    if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
     if origin == "git" and not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
@@ -136,8 +138,8 @@ def test_an_installed_package_runs_the_main_job(origin, wheel, inside, stand_in,
     assert f"hygm-memgraph[owl] @ {'file' if origin == 'wheel' else 'git+file'}://" in said
     monkeypatch.setattr(sys, "executable", str(outside.python))
     with (
-        throwaway.sidecar(str(stand_in.folder)) as url,
-        throwaway.memgraph(
+        temp_servers.sidecar(str(stand_in.folder)) as url,
+        temp_servers.memgraph(
             {"HYGM_SIDECAR_URL": url, "PYTHONPATH": str(inside.packages)},
             [f"--query-modules-directory={tmp_path / 'modules'}"],
         ) as uri,

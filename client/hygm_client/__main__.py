@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hygm_client.interrupts import handle_ctrl_c
-from hygm_client.streams import guarded_streams
+from hygm_client.terminal.interrupts import handle_ctrl_c
+from hygm_client.terminal.streams import guarded_streams
 
 _EXTRAS = {
     "client": {"ijson", "neo4j", "rich", "tenacity", "typer"},
@@ -19,7 +19,7 @@ def _naming_extras() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        from hygm_procedures.errors import MissingExtraError
+        from hygm_procedures.core.errors import MissingExtraError
 
         for extra, packages in _EXTRAS.items():
             if error.name in packages:
@@ -33,7 +33,7 @@ def _naming_a_full_disk() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        from hygm_procedures.errors import InvalidFileError
+        from hygm_procedures.core.errors import InvalidFileError
 
         # tempfile tries a small write in each of its folders, and has no error number for finding them all full.
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "No usable temporary directory" in str(error):
@@ -53,8 +53,8 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from hygm_client.terminal import plain
-        from hygm_procedures.errors import HygmError
+        from hygm_client.terminal.printing import plain
+        from hygm_procedures.core.errors import HygmError
 
         if isinstance(error, HygmError):
             sys.exit("\n".join(f"[{error.code}] {plain(problem)}" for problem in error.problems))

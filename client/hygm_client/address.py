@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
 
-from hygm_procedures.errors import InvalidSettingError
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.errors import InvalidSettingError
+from hygm_procedures.core.settings import Settings
 
 # A password may hold any character, so all that comes before the last @ is taken for credentials.
 _URI = re.compile(

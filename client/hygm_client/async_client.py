@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 from neo4j import AsyncDriver, AsyncGraphDatabase, AsyncManagedTransaction, AsyncTransaction
 from tenacity import AsyncRetrying
 
+from hygm_client import corpus_procedures as corpus
 from hygm_client import procedures
 from hygm_client.address import Address
 from hygm_client.call import NOBODY, Call
-from hygm_client.corpus import procedures as corpus
-from hygm_client.failures import RETRY_SECONDS, retrying, translated
+from hygm_client.driver_errors import RETRY_SECONDS, retry_options, translate_errors
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -108,7 +108,7 @@ class AsyncClient:
         """Runs `work` in a transaction and commits, starting over after a conflict."""
 
         async def attempt() -> T:
-            with translated(self._uri):
+            with translate_errors(self._uri):
                 async with self.driver.session(database=self._database) as session:
                     # Not in a `with`, for the reason in `Client.transact`.
                     transaction = await session.begin_transaction()
@@ -117,7 +117,7 @@ class AsyncClient:
                         await transaction.commit()
                     return result
 
-        return await AsyncRetrying(**retrying(self._retry_seconds))(attempt)
+        return await AsyncRetrying(**retry_options(self._retry_seconds))(attempt)
 
     async def label_prefix(self) -> str:
         """Asked of the server, once, so that the two cannot disagree."""
@@ -133,7 +133,7 @@ class AsyncClient:
             return call.parse(await (await transaction.run(cypher, parameters)).data())
 
         if self._transaction is not None:
-            with translated(self._uri):
+            with translate_errors(self._uri):
                 return await work(self._transaction)
         async with nullcontext() if call.access == "read" else self._writers.setdefault(call.user, asyncio.Lock()):
             return await self.transact(work)

@@ -8,12 +8,9 @@ from typing import Any, Generic, Literal, TypeVar, cast
 from pydantic import BaseModel
 
 from hygm_client import lookups
-from hygm_client.lookups import quoted as quoted
-from hygm_client.sending import sendable
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.lookalikes import anonymous_user, second_anonymous_user
-from hygm_procedures.extraction.values import Id, parse_id
-from hygm_procedures.store.jobs import State
+from hygm_client.arguments import sendable
+from hygm_procedures.core.ids import Id, anonymous_user, checked_id, second_anonymous_user
+from hygm_procedures.core.job_states import JobState
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -54,7 +51,7 @@ class Call(Generic[T]):
     deleting: str | None = None
     owner: Callable[[str], dict[str, str]] = lookups.of_a_user
     anonymous: bool = False
-    job_states: Sequence[State] = ()
+    job_states: Sequence[JobState] = ()
     job_filter: str = "true"
     counting_queued: bool = False
     with_nodes: bool = False
@@ -121,11 +118,3 @@ def in_a_session(
         owner=lookups.of_an_anonymous_user,
         extra_parameters={"second_user": second_anonymous_user(session_id)},
     )
-
-
-def checked_id(value: object, name: str) -> Id:
-    """Memgraph would cut an id at a NUL, and two users would become one."""
-    try:
-        return parse_id(value)
-    except ValueError as error:
-        raise InvalidArgumentError(f"{name} {error}") from None

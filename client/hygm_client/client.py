@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 from neo4j import Driver, GraphDatabase, ManagedTransaction, Transaction
 from tenacity import Retrying
 
+from hygm_client import corpus_procedures as corpus
 from hygm_client import procedures
 from hygm_client.address import Address
 from hygm_client.call import NOBODY, Call
-from hygm_client.corpus import procedures as corpus
-from hygm_client.failures import RETRY_SECONDS, retrying, translated
+from hygm_client.driver_errors import RETRY_SECONDS, retry_options, translate_errors
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -106,7 +106,7 @@ class Client:
         """Runs `work` in a transaction and commits, starting over after a conflict."""
 
         def attempt() -> T:
-            with translated(self._uri), self.driver.session(database=self._database) as session:
+            with translate_errors(self._uri), self.driver.session(database=self._database) as session:
                 # The session rolls back. The transaction's own `with` would, after a failed query, do so on a
                 # connection that the driver has already lent to someone else.
                 transaction = session.begin_transaction()
@@ -115,11 +115,11 @@ class Client:
                     transaction.commit()
                 return result
 
-        return Retrying(**retrying(self._retry_seconds))(attempt)
+        return Retrying(**retry_options(self._retry_seconds))(attempt)
 
     def query(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """One statement of your own, outside any transaction, as index and constraint changes must be."""
-        with translated(self._uri), self.driver.session(database=self._database) as session:
+        with translate_errors(self._uri), self.driver.session(database=self._database) as session:
             return session.run(cypher, parameters).data()
 
     def write(self, cypher: str, /, **parameters: Any) -> int:
@@ -140,7 +140,7 @@ class Client:
             return call.parse(transaction.run(cypher, parameters).data())
 
         if self._transaction is not None:
-            with translated(self._uri):
+            with translate_errors(self._uri):
                 return work(self._transaction)
         with self._turn_to_write(call):
             return self.transact(work)

@@ -3,10 +3,10 @@
 Each ends in an expression that is still to be named with AS. The functions that take a prefix return them by name.
 """
 
+from hygm_procedures.core import schema
+from hygm_procedures.core.job_states import UNFINISHED
+from hygm_procedures.core.schema import HYGM_LABEL, JOB, MEMORY, ORPHAN_OF
 from hygm_procedures.ontology.labels import USER
-from hygm_procedures.store import schema
-from hygm_procedures.store.jobs import UNFINISHED
-from hygm_procedures.store.schema import JOB, MEMORY, ORPHAN_OF, OURS
 
 MOST_COUNTED = 1000
 """`recall` counts a user's queued messages up to here, so that a large backlog does not slow it down."""
@@ -39,7 +39,7 @@ def of_a_user_to_erase(prefix: str) -> dict[str, str]:
     subqueries = of_a_user(prefix)
     subqueries["set_aside"] = f"MATCH (n:{MEMORY} {{{ORPHAN_OF}: $user}}) RETURN collect(n)"
     subqueries["some_turns"] = (
-        f"MATCH (n:{quoted(prefix + schema.TURN)} {{user_id: $user}}) WITH n WHERE n:{OURS} "
+        f"MATCH (n:{quoted(prefix + schema.TURN)} {{user_id: $user}}) WITH n WHERE n:{HYGM_LABEL} "
         "WITH n LIMIT $most_turns RETURN collect(n)"
     )
     in_the_last_batch = "WITH some_turns UNWIND CASE WHEN size(some_turns) < $most_turns THEN [$user] ELSE [] END AS id"

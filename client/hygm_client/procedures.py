@@ -6,12 +6,12 @@ from datetime import date
 from typing import Any, Literal, TypedDict, Unpack
 
 from hygm_client import lookups, results
-from hygm_client.call import NOBODY, Call, checked_id, in_a_session, many, one
+from hygm_client.call import NOBODY, Call, in_a_session, many, one
 from hygm_client.prompts import as_prompt
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.core.ids import Id, checked_id
+from hygm_procedures.core.job_states import NOT_DONE, STATES, JobState
+from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology.syntax import Syntax
-from hygm_procedures.settings import Bounds
-from hygm_procedures.store.jobs import NOT_DONE, STATES, State
 
 Turns = str | Sequence[Mapping[str, Any]]
 
@@ -219,7 +219,7 @@ def forget_user(user: Id, *, limit: int = 5000, clear_cache: bool = False) -> Ca
 
 
 def jobs(
-    *, job_id: str | None = None, user_id: Id | None = None, state: State | None = None, limit: int | None = None
+    *, job_id: str | None = None, user_id: Id | None = None, state: JobState | None = None, limit: int | None = None
 ) -> Call[list[results.Job]]:
     """The jobs that are not done, or those with this id or state."""
     options = {"job_id": job_id, "user_id": user_id, "state": state, "limit": limit}

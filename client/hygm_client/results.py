@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from neo4j.time import Date, DateTime, Time
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from hygm_procedures.api.spans import Stance
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.job_states import JobKind, JobState
 from hygm_procedures.corpus.artifacts import Layer
-from hygm_procedures.extraction.spans import Stance
-from hygm_procedures.extraction.values import Id
 from hygm_procedures.ontology.labels import Kind
-from hygm_procedures.store.jobs import JobKind, State
-from hygm_procedures.store.versions import Status
+from hygm_procedures.store.versions.versions import Status
 
 
 def native(value: object) -> object:
@@ -131,7 +131,7 @@ class Job(Queued):
     """A watched message can have any value, or none, as its user or its session."""
 
     kind: JobKind
-    state: State
+    state: JobState
     user_id: Any
     session_id: Any
     created_at: _Time

@@ -7,12 +7,12 @@ from typing import Any
 import _mgp
 import mgp
 
+from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.calls import Context, Row
-from hygm_procedures.errors import HygmError, LimitExceededError, UnexpectedError, WriteConflictError
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
-from hygm_procedures.store.mgp_host import MgpElement, MgpGraph, MgpNode
-from hygm_procedures.store.search_terms import Located
+from hygm_procedures.core.errors import HygmError, LimitExceededError, UnexpectedError, WriteConflictError
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.store.graph.memgraph_host import MgpElement, MgpGraph, MgpNode
+from hygm_procedures.store.graph.search_terms import FoundByQuery
 
 _KEPT = {*sys.stdlib_module_names, "typing_extensions", "typing_inspection"}
 vars(sys)["hygm_kept_modules"] = {
@@ -52,7 +52,7 @@ def _incoming(value: Any) -> Any:
         return tuple(map(_incoming, value))
     if isinstance(value, dict) and isinstance(value.get("hygm_found"), tuple):
         nodes = (node for node in value["hygm_found"] if isinstance(node, mgp.Vertex))
-        return Located(value.get("id"), tuple(map(MgpNode, nodes)))
+        return FoundByQuery(value.get("id"), tuple(map(MgpNode, nodes)))
     if isinstance(value, dict):
         return {key: MgpNode(item) if isinstance(item, mgp.Vertex) else item for key, item in value.items()}
     return MgpNode(value) if isinstance(value, mgp.Vertex) else value

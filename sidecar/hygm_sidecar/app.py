@@ -17,10 +17,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from hygm_procedures import __version__
-from hygm_procedures.errors import HygmError, InvalidArgumentError, SidecarBusyError, SidecarFailedError, path, reason
-from hygm_procedures.extraction.measures import ValuesRequest, ValuesResponse
-from hygm_procedures.extraction.values import storable
-from hygm_procedures.extraction.wire import (
+from hygm_procedures.api.sidecar_client import QUESTION_HEADER, Embedder
+from hygm_procedures.api.sidecar_messages import (
     Cleared,
     EmbedRequest,
     EmbedResponse,
@@ -28,12 +26,21 @@ from hygm_procedures.extraction.wire import (
     ExtractResponse,
     ModelInfo,
 )
-from hygm_procedures.sidecar import QUESTION_HEADER, Embedder
+from hygm_procedures.api.values import ValuesRequest, ValuesResponse
+from hygm_procedures.core.errors import (
+    HygmError,
+    InvalidArgumentError,
+    SidecarBusyError,
+    SidecarFailedError,
+    path,
+    reason,
+)
+from hygm_procedures.core.text import storable
 from hygm_sidecar import metrics, priority, values
 from hygm_sidecar.request_size import SizeLimit
 
 if TYPE_CHECKING:
-    from hygm_sidecar.engine import Engine
+    from hygm_sidecar.extractors.gliner2.engine import Engine
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]

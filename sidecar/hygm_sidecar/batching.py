@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic, TypeVar
 
-from hygm_procedures.errors import HygmError, SidecarBusyError, SidecarFailedError
+from hygm_procedures.core.errors import HygmError, SidecarBusyError, SidecarFailedError
 from hygm_sidecar import metrics
 
 Item = TypeVar("Item", bound=Sized)

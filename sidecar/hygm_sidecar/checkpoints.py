@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from hygm_procedures.errors import ModelUnavailableError
-from hygm_procedures.settings import STAND_IN, Settings
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_sidecar.stand_in import cache
 
 

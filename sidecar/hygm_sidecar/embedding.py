@@ -7,9 +7,9 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from hygm_procedures.errors import ModelUnavailableError
-from hygm_procedures.extraction.wire import EmbedResponse
-from hygm_procedures.settings import Settings
+from hygm_procedures.api.sidecar_messages import EmbedResponse
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar import priority
 
 MAX_TOKENS = 256

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import torch
 
-from hygm_procedures.errors import ModelUnavailableError
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import Settings
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 

@@ -8,8 +8,8 @@ from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ray import serve
 
-from hygm_procedures.errors import InvalidArgumentError, path, reason
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.errors import InvalidArgumentError, path, reason
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar.server import app_for, load_engine
 
 # Enough that a replica's own queue does the batching and the refusing, and not Ray's.

@@ -5,8 +5,8 @@ from http import HTTPStatus
 from fastapi import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hygm_procedures import limits
-from hygm_procedures.errors import LimitExceededError
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import LimitExceededError
 
 
 class SizeLimit:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import uvicorn
 from fastapi import FastAPI
 
-from hygm_procedures.settings import STAND_IN, Settings
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_sidecar.app import create_app
 from hygm_sidecar.checkpoints import locate
 from hygm_sidecar.embedding import SentenceEmbedder
 
 if TYPE_CHECKING:
-    from hygm_sidecar.engine import Engine
+    from hygm_sidecar.extractors.gliner2.engine import Engine
 
 _log = logging.getLogger("uvicorn.error")
 
@@ -45,7 +45,9 @@ def app_for(loading: "Future[Engine]", settings: Settings) -> FastAPI:
 
 def load_engine(settings: Settings) -> "Engine":
     checkpoint = locate(settings)
-    from hygm_sidecar.engine import Engine  # Importing torch takes seconds, so it waits for the port.
+    from hygm_sidecar.extractors.gliner2.engine import (
+        Engine,  # Importing torch takes seconds, so it waits for the port.
+    )
 
     engine = Engine(checkpoint, settings)
     _log.info("Serving %s on %s, in %s", checkpoint.name, engine.info().device, engine.info().precision)

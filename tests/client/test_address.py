@@ -9,9 +9,10 @@ from contextlib import suppress
 
 import pytest
 
-from hygm_client import AsyncClient, Client, errors, throwaway
+from hygm_client import AsyncClient, Client, errors
 from hygm_client.address import Address
-from hygm_client.demo.show import SAMPLE
+from hygm_client.local import temp_servers
+from hygm_client.local.demo.show import SAMPLE
 from tests.support.command import hygm
 
 USERNAME, PASSWORD = "keeper", "p@ss/w:rd#1"
@@ -62,7 +63,7 @@ def test_a_port_above_65535_does_not_wrap_round_to_another():
 
 
 def test_every_command_and_both_clients_log_in_over_tls(start_server, tmp_path, monkeypatch, caplog):
-    if not (throwaway.find_memgraph() and shutil.which("openssl")):
+    if not (temp_servers.find_memgraph() and shutil.which("openssl")):
         pytest.skip("needs `memgraph` and `openssl` on PATH")
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"

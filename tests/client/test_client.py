@@ -7,7 +7,7 @@ import pytest
 from neo4j.exceptions import ClientError
 
 from hygm_client import AsyncClient, Client, errors, procedures
-from hygm_client.database import READ_RECORD, list_users
+from hygm_client.admin.database import READ_RECORD, list_users
 from hygm_client.worker import mirror, queue, stale
 from tests.support.hosts import Memgraph
 

@@ -3,7 +3,8 @@
 import asyncio
 import json
 
-from hygm_client import AsyncClient, archive
+from hygm_client import AsyncClient
+from hygm_client.admin import archive
 from tests.support.command import hygm
 from tests.support.turns import stating
 

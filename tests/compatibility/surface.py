@@ -9,12 +9,13 @@ import typer
 from pydantic import BaseModel
 
 import hygm_client
-from hygm_client import procedures, results, throwaway
+from hygm_client import corpus_procedures as corpus
+from hygm_client import procedures, results
 from hygm_client.cli import app
-from hygm_client.corpus import procedures as corpus
+from hygm_client.local import temp_servers
 from hygm_procedures.calls.context import Options
-from hygm_procedures.errors import BY_CODE
-from hygm_procedures.settings import Settings, variable
+from hygm_procedures.core.errors import BY_CODE
+from hygm_procedures.core.settings import Settings, environment_variable
 from hygm_sidecar.app import create_app
 
 RECORD = Path(__file__).with_suffix(".txt")
@@ -33,7 +34,7 @@ def of_the_server(client):
 
 def of_the_code():
     yield from (f"error {code} {error.__name__}" for code, error in BY_CODE.items())
-    yield from (f"setting {variable(name)}" for name in Settings.model_fields)
+    yield from (f"setting {environment_variable(name)}" for name in Settings.model_fields)
     yield from (f"option {each.__name__} {name}" for each in _below(Options) for name in each.model_fields)
     yield from _command("hygm", typer.main.get_command(app))
     yield from _routes(create_app(Future(), None).openapi())
@@ -75,6 +76,6 @@ def recorded():
 
 
 if __name__ == "__main__":
-    with throwaway.memgraph() as uri, hygm_client.Client.connect(uri) as connected:
+    with temp_servers.memgraph() as uri, hygm_client.Client.connect(uri) as connected:
         lines = recorded().union(of_the_code(), of_the_server(connected))
     RECORD.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from hygm_client import archive, checking, errors
-from hygm_procedures.store.schema import FORMAT
+from hygm_client import errors
+from hygm_client.admin import archive, checks
+from hygm_procedures.core.schema import FORMAT
 from tests.support.hosts import Memgraph
 from tests.support.turns import lives, said
 from tests.support.working import drain
@@ -38,7 +39,7 @@ def exported():
 
 
 def works(client, sidecar):
-    assert list(checking.check(client)) == []
+    assert list(checks.check(client)) == []
     assert [(fact.tail, fact.superseded) for fact in client.facts("ada", relation="lives_in", history=True)] == [
         ("Porto", True),
         ("Graz", False),
@@ -54,7 +55,7 @@ def works(client, sidecar):
     assert "Oslo" in client.recall("ada", "Where do I live?")[0].text
     assert len(Memgraph(client).picture().nodes("Person", user_id="ada")) == 1
     client.adopt("ada", 0)
-    assert list(checking.check(client)) == []
+    assert list(checks.check(client)) == []
 
 
 def test_a_dump_in_format_1_opens_whole(restored, sidecar):
@@ -83,7 +84,7 @@ def test_a_newer_format_is_refused_and_left_as_it_is(restored):
         lambda: restored.ingest("ada", "s", "Hello"),
         lambda: restored.forget_user("ada"),
         lambda: restored.corpus_remove("shows", "e1"),
-        lambda: list(checking.check(restored, repair=True)),
+        lambda: list(checks.check(restored, repair=True)),
         lambda: archive.import_user(restored, exported() | {"hygm_format": FORMAT + 1}, "bob"),
     ):
         with pytest.raises(errors.NewerFormatError):

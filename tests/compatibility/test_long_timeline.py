@@ -3,7 +3,7 @@
 import gzip
 from pathlib import Path
 
-from hygm_client import checking
+from hygm_client.admin import checks
 from tests.support.hosts import Memgraph
 from tests.support.turns import lives
 
@@ -21,13 +21,13 @@ def timelines(client):
 def test_a_timeline_in_format_1_is_read_as_it_is_and_split_when_it_changes(client):
     for statement in gzip.decompress(DUMP.read_bytes()).decode().splitlines():
         client.query(statement)
-    assert list(checking.check(client)) == []
+    assert list(checks.check(client)) == []
     assert "Oslo" in client.recall("ada", "Where do I live?")[0].text
     assert len(timelines(client)) == 1
 
     client.ingest("ada", "moves", [move(300)])
     assert [fact.tail for fact in client.facts("ada")] == ["Graz"]
-    assert list(checking.check(client)) == []
+    assert list(checks.check(client)) == []
     split = timelines(client)
     assert len(split) > 1
 

@@ -5,8 +5,9 @@ from signal import SIGKILL
 
 import pytest
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 from tests.support.command import hygm
 from tests.support.hosts import Memgraph
 
@@ -19,7 +20,7 @@ class Server(ExitStack):
     def __init__(self, folder, flags, settings):
         super().__init__()
         self.folder = folder
-        self._start = lambda port=throwaway.free_port(): throwaway.memgraph(  # noqa: B008
+        self._start = lambda port=temp_servers.free_port(): temp_servers.memgraph(  # noqa: B008
             settings, [*DURABLE, "--data-recovery-on-startup", f"--data-directory={folder}", *flags], port, SIGKILL
         )
         self.restart()
@@ -52,7 +53,7 @@ class Server(ExitStack):
 
 @pytest.fixture
 def durable(sidecar, tmp_path):
-    if not throwaway.find_memgraph():
+    if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
     with ExitStack() as stack:
         yield lambda name="data", *flags, **settings: stack.enter_context(

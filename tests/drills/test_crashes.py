@@ -8,7 +8,8 @@ from threading import Event, Semaphore
 
 import pytest
 
-from hygm_client import Client, errors, throwaway
+from hygm_client import Client, errors
+from hygm_client.local import temp_servers
 from hygm_procedures.ontology.manual import bundled
 from tests.drills.conftest import DURABLE
 from tests.support.command import hygm
@@ -44,12 +45,12 @@ class Restartable(ExitStack):
 
 
 def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, tmp_path):
-    if not throwaway.find_memgraph():
+    if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
     (fixed := tmp_path / "fixed.yaml").write_text(
         "derive: off\n" + bundled("core").split("\n", 2)[2] + bundled("default").split("entity_types:\n")[1]
     )
-    ports = throwaway.free_port(), throwaway.free_port()
+    ports = temp_servers.free_port(), temp_servers.free_port()
     settings = {"HYGM_DEFAULT_ONTOLOGY": str(fixed), "HYGM_SIDECAR_URL": f"http://127.0.0.1:{ports[0]}"}
     flags = [*DURABLE, "--data-recovery-on-startup", f"--data-directory={tmp_path / 'data'}"]
     down, stop, allowed = Event(), Event(), Semaphore(0)
@@ -89,8 +90,8 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
 
     workers = []
     with (
-        Restartable(lambda: throwaway.sidecar("stand-in", port=ports[0], stop=SIGKILL)) as sidecar,
-        Restartable(lambda: throwaway.memgraph(settings, flags, ports[1], SIGKILL)) as server,
+        Restartable(lambda: temp_servers.sidecar("stand-in", port=ports[0], stop=SIGKILL)) as sidecar,
+        Restartable(lambda: temp_servers.memgraph(settings, flags, ports[1], SIGKILL)) as server,
         Client.connect(server.address) as client,
         ThreadPoolExecutor(WRITERS) as pool,
     ):
@@ -125,7 +126,7 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
         sessions = {}
         for each in map(message, range(MESSAGES)):
             sessions.setdefault((each.pop("user_id"), each.pop("session_id")), []).append(each)
-        with throwaway.memgraph(settings) as uri, Client.connect(uri) as direct:
+        with temp_servers.memgraph(settings) as uri, Client.connect(uri) as direct:
             for (user, session_id), turns in sessions.items():
                 direct.ingest(user, session_id, turns)
             expected = Memgraph(direct).picture()

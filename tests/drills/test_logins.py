@@ -6,9 +6,9 @@ import pytest
 from neo4j.exceptions import Neo4jError
 
 from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.admin.triggers import TriggerState
 from hygm_client.corpus import grounding
-from hygm_client.database import Database
-from hygm_client.triggers import TriggerState
 from tests.support.command import hygm
 from tests.support.episodes import backed, gi
 from tests.support.working import drain

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from neo4j.exceptions import Neo4jError
 
-from hygm_client import throwaway
+from hygm_client.local import temp_servers
 from tests.support.command import hygm
 from tests.support.memories import fill, visits
 from tests.support.working import drain, eventually
@@ -56,7 +56,7 @@ def test_from_a_dump_where_vertex_ids_change(server, durable, sidecar):
 
 def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
     hygm("setup", "--watch", "Message", "--uri", server.uri)
-    replica, port = durable("replica"), throwaway.free_port()
+    replica, port = durable("replica"), temp_servers.free_port()
     replica.client.query(f"SET REPLICATION ROLE TO REPLICA WITH PORT {port}")
     server.client.query(f"REGISTER REPLICA second SYNC TO '127.0.0.1:{port}'")
     eventually(lambda: server.client.query("SHOW REPLICAS")[0]["data_info"]["memgraph"]["status"] == "ready")

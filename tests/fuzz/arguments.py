@@ -8,15 +8,15 @@ import atheris
 import rdflib
 
 with atheris.instrument_imports(include=["hygm_procedures"]):
-    from hygm_client import throwaway
-    from hygm_procedures.store.embedded import as_stored
+    from hygm_client.local import temp_servers
+    from hygm_procedures.store.graph.in_memory import as_stored
     from tests.fuzz.harness import fuzz
     from tests.support.changes import FIRMS, add, merge, retire
     from tests.support.episodes import backed, gi, kg, person, topic
     from tests.support.hosts import Embedded
     from tests.support.turns import lives, stating
 
-NO_SIDECAR = f"http://127.0.0.1:{throwaway.free_port()}"
+NO_SIDECAR = f"http://127.0.0.1:{temp_servers.free_port()}"
 TURNS = [lives("Porto", "2022-01-01"), stating("[I|User] don't live in [Porto|Location].", "lives_in", 1.7e9, id=1)]
 
 

@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["hygm_client", "hygm_procedures", "hygm_sidecar"]):
     from hygm_client.corpus import details, transcripts
     from hygm_client.readers import Reading
-    from hygm_procedures.extraction.measures import VALUE_TYPES, Wording, as_properties
+    from hygm_procedures.api.values import VALUE_TYPES, Wording, as_properties
     from hygm_sidecar import values
     from tests.fuzz.harness import fuzz
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import atheris
 
-from hygm_procedures.errors import HygmError
+from hygm_procedures.core.errors import HygmError
 
 ODD = [
     None,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
-from hygm_client import throwaway
+from hygm_client.local import temp_servers
 from hygm_procedures.ontology.sources import starting_catalog
 
 ONTOLOGY = starting_catalog("default").active.as_document()
@@ -18,7 +18,7 @@ ONTOLOGY = starting_catalog("default").active.as_document()
 
 def main(seconds):
     answers = {}
-    with throwaway.sidecar("stand-in") as url:
+    with temp_servers.sidecar("stand-in") as url:
         schema = schemathesis.openapi.from_url(f"{url}/openapi.json")
         posts = [each for found in schema.get_all_operations() if (each := found.ok()).body]
 

@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from hygm_procedures.extraction.derivation import derive
+from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.catalog import catalog_from_json
-from hygm_procedures.store.sessions import Session, read_turn
-from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.writer import Writer
 from tests.support.changes import FIRMS, add, merge, retire
 from tests.support.hosts import Embedded
@@ -84,7 +84,7 @@ def fresh_build(picture, user):
         for turn in (read_turn(Stored(node)) for node in reversed(picture.nodes("Turn"))):
             (node,) = Session(memory, turn.session_id).store([turn], turn.ontology_version)
             writer = Writer(memory, Trash())
-            writer.write(node, turn, derive(turn, vocabulary, memory.corrections(vocabulary)))
+            writer.write(node, turn, build_facts(turn, vocabulary, memory.corrections(vocabulary)))
             writer.finish()
     return host.picture()
 

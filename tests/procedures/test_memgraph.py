@@ -5,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from neo4j.exceptions import ClientError, Neo4jError
 
-from hygm_client import Client, modules, throwaway
-from hygm_procedures.errors import EdgePropertiesOffError, WriteConflictError
+from hygm_client import Client
+from hygm_client.admin import query_modules
+from hygm_client.local import temp_servers
+from hygm_procedures.core.errors import EdgePropertiesOffError, WriteConflictError
 from tests.support.hosts import Memgraph
 
 INGEST = "CALL hygm.ingest('ada', $session, [{text: 'I visited Graz'}]) YIELD session RETURN session"
@@ -77,13 +79,13 @@ def test_the_modules_survive_reloads(client):
 
 @pytest.mark.parametrize("from_the_start", [True, False])
 def test_the_modules_survive_reloads_beside_the_imports_of_memgraphs_own(start_server, tmp_path, from_the_start):
-    if not throwaway.find_memgraph():
+    if not temp_servers.find_memgraph():
         pytest.skip("the image has such modules already")
     (tmp_path / "other.py").write_text("import copy, datetime, enum, inspect, itertools, mgp, re, typing, zoneinfo")
     if from_the_start:
-        modules.install(tmp_path)
+        query_modules.install(tmp_path)
     with Client.connect(start_server(f"--query-modules-directory={tmp_path}")) as client:
-        modules.install(tmp_path)
+        query_modules.install(tmp_path)
         for user in ("ada", "bob", "cy"):
             client.query("CALL mg.load_all()")
             client.ingest(user, "s", [{"text": "I visited Graz", "at": "2024-03-01T09:00:00Z"}])

@@ -7,11 +7,11 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
-from hygm_client.throwaway import LOOPBACK, free_port
-from hygm_procedures.errors import SidecarBusyError, SidecarTimeoutError
-from hygm_procedures.extraction.wire import ExtractResponse
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
+from hygm_client.local.temp_servers import LOOPBACK, free_port
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.sidecar_messages import ExtractResponse
+from hygm_procedures.core.errors import SidecarBusyError, SidecarTimeoutError
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar.app import create_app
 from hygm_sidecar.embedding import SentenceEmbedder
 from tests.support.models import FACT, TEXT, bundled, counted, engine_for, facts

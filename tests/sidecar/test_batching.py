@@ -3,7 +3,7 @@ from threading import Event
 
 import pytest
 
-from hygm_procedures.errors import SidecarBusyError, SidecarFailedError
+from hygm_procedures.core.errors import SidecarBusyError, SidecarFailedError
 from hygm_sidecar.batching import Batcher
 
 

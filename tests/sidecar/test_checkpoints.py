@@ -1,8 +1,8 @@
 import huggingface_hub
 import pytest
 
-from hygm_procedures.errors import ModelUnavailableError
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar.checkpoints import Checkpoint, locate
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hygm_procedures.errors import ModelUnavailableError
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar.embedding import SentenceEmbedder
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hygm_procedures.extraction.spans import Extraction, Relation, Span
+from hygm_procedures.api.spans import Extraction, Relation, Span
 from tests.support.blobs import BASE64, BLOBS
 from tests.support.models import FACT, TEXT, bundled, counted, facts
 

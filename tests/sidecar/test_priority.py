@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 from fastapi.testclient import TestClient
 
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar import values
 from hygm_sidecar.app import create_app
 from hygm_sidecar.embedding import SentenceEmbedder

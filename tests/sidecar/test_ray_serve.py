@@ -10,10 +10,10 @@ import httpx
 import psutil
 import pytest
 
-from hygm_client import throwaway
-from hygm_procedures.errors import InvalidArgumentError, SidecarUnauthorizedError
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
+from hygm_client.local import temp_servers
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.errors import InvalidArgumentError, SidecarUnauthorizedError
+from hygm_procedures.core.settings import Settings
 from tests.support.models import FACT, TEXT, bundled, facts
 
 pytest.importorskip("ray.serve", reason="needs the `ray` extra")
@@ -43,7 +43,7 @@ ray.shutdown()
 
 @pytest.fixture
 def url(stand_in):
-    port = throwaway.free_port()
+    port = temp_servers.free_port()
     with TemporaryDirectory(prefix="hygm-") as home:
         # Without this file Ray asks the clouds' metadata addresses where it is, even with usage statistics off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")

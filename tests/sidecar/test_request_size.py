@@ -4,7 +4,7 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from hygm_procedures import limits
+from hygm_procedures.core import limits
 from hygm_sidecar.app import create_app
 
 JSON = {"Content-Type": "application/json"}

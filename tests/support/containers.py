@@ -5,7 +5,8 @@ import time
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from hygm_client import Client, HygmError, throwaway
+from hygm_client import Client, HygmError
+from hygm_client.local import temp_servers
 from tests.support.data import ROOT
 
 
@@ -29,8 +30,8 @@ def _image():
 @contextmanager
 def memgraph(settings, flags):
     """On the host's network, so that it reaches the tests' sidecars on loopback."""
-    port = throwaway.free_port()
-    command = [*throwaway.server_flags(port), *flags]
+    port = temp_servers.free_port()
+    command = [*temp_servers.server_flags(port), *flags]
     container = engine().containers.run(_image().id, command, environment=settings, network_mode="host", detach=True)
     try:
         uri = f"bolt://127.0.0.1:{port}"

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import pytest
 
-from hygm_client import Client, checking
-from hygm_client.call import quoted
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin import checks
+from hygm_client.admin.database import Database
+from hygm_client.lookups import quoted
 from hygm_client.results import native
 from hygm_procedures import calls
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
-from hygm_procedures.store.embedded import EmbeddedGraph
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from tests.support.pictures import Edge, Node, Picture
 
 HOSTS = ["embedded", "memgraph"]
@@ -36,7 +37,7 @@ class _Host:
 
 class Embedded(_Host):
     def __init__(self, **environment):
-        self.graph = EmbeddedGraph()
+        self.graph = InMemoryGraph()
         settings = Settings(**{name.removeprefix("HYGM_").lower(): value for name, value in environment.items()})
         self.context = calls.Context(self.graph, settings, Sidecar(settings))
 
@@ -104,7 +105,7 @@ class Memgraph(_Host):
         return [{name: _native(value, list) for name, value in row.items() if name != "n"} for row in rows]
 
     def check(self, user, repair=False):
-        return {each.problem: each.count for each in checking.check(self.client, user, repair=repair)}
+        return {each.problem: each.count for each in checks.check(self.client, user, repair=repair)}
 
     def in_one_transaction(self, work, *procedures):
         self.client.transact(lambda each: work(*(getattr(self.client.using(each), name) for name in procedures)))

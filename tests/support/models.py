@@ -4,10 +4,10 @@ import pytest
 from filelock import FileLock
 from prometheus_client import REGISTRY
 
-from hygm_client import throwaway
-from hygm_procedures.errors import ModelUnavailableError
+from hygm_client.local import temp_servers
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.sources import starting_catalog
-from hygm_procedures.settings import STAND_IN, Settings
 from hygm_sidecar.checkpoints import locate
 
 # The stand-in comes out a little different on each processor, and is unsure of a fact in a turn of only a few words.
@@ -39,14 +39,14 @@ def counted(metric, **labels):
 
 def engine_for(checkpoint, **settings):
     """On the CPU and with no cache, unless told otherwise."""
-    from hygm_sidecar.engine import Engine
+    from hygm_sidecar.extractors.gliner2.engine import Engine
 
     return Engine(checkpoint, Settings(**{"device": "cpu", "result_cache_mb": 0} | settings))
 
 
 @pytest.fixture(scope="session")
 def stand_in(tmp_path_factory):
-    from hygm_client.models import ensure_stand_in
+    from hygm_client.local.models import ensure_stand_in
 
     settings = Settings.from_env(model=STAND_IN)
     # The suite runs in several processes, and only one of them should train it.
@@ -75,5 +75,5 @@ def stock_engine(stand_in):
 
 @pytest.fixture(scope="session")
 def real_sidecar(stand_in):
-    with throwaway.sidecar(STAND_IN) as url:
+    with temp_servers.sidecar(STAND_IN) as url:
         yield url

@@ -11,9 +11,7 @@ import numpy as np
 import pytest
 
 from hygm_procedures import __version__
-from hygm_procedures.extraction.measures import ValuesRequest, ValuesResponse
-from hygm_procedures.extraction.spans import Extraction, Relation, Span
-from hygm_procedures.extraction.wire import (
+from hygm_procedures.api.sidecar_messages import (
     Cleared,
     EmbedRequest,
     EmbedResponse,
@@ -21,6 +19,8 @@ from hygm_procedures.extraction.wire import (
     ExtractResponse,
     ModelInfo,
 )
+from hygm_procedures.api.spans import Extraction, Relation, Span
+from hygm_procedures.api.values import ValuesRequest, ValuesResponse
 
 WORDS = {
     "I": ["User"],

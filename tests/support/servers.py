@@ -6,14 +6,15 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 from tests.support import containers
 
 
 def _start(settings, flags=()):
-    if throwaway.find_memgraph():
-        return throwaway.memgraph(settings, flags)
+    if temp_servers.find_memgraph():
+        return temp_servers.memgraph(settings, flags)
     if containers.engine():
         return containers.memgraph(settings, flags)
     pytest.skip("needs a real Memgraph: put `memgraph` on PATH, start Docker or set HYGM_TEST_URI")

@@ -6,7 +6,7 @@ import sys
 import time
 
 from hygm_client.worker.loop import Worker
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.settings import Settings
 
 
 def worker(client, sidecar, **settings):

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hygm_client.cli.options import AnyUser, AsJson, IntegerId, Password, Uri, Username, connect, user_id
-from hygm_client.terminal import note, progress, show, tracking
+from hygm_client.terminal.printing import note, progress, show, tracking
 
 if TYPE_CHECKING:
-    from hygm_client.checking import Problem
+    from hygm_client.admin.checks import Problem
 
 app = typer.Typer()
 
@@ -24,13 +24,13 @@ def check(
     password: Password = None,
 ) -> None:
     """Compare each user's graph with a fresh build from their stored extractions."""
-    from hygm_client import checking
+    from hygm_client.admin import checks
 
     owner = None if user is None else user_id(user, integer_id)
-    found: list[checking.Problem] = []
+    found: list[checks.Problem] = []
     try:
         with connect(uri, username, password) as client, progress() as bar:
-            for problem in checking.check(client, owner, repair=repair, track=tracking(bar)):
+            for problem in checks.check(client, owner, repair=repair, track=tracking(bar)):
                 found.append(problem)
     except BaseException:
         if found:

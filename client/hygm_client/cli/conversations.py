@@ -9,7 +9,7 @@ import typer
 
 from hygm_client.cli.options import AsJson, IntegerId, Password, Uri, User, Username, connect, user_id
 from hygm_client.cli.reading import Column, File, Format, SessionName, StartedAt, TimeFormat, opened
-from hygm_client.terminal import note, progress, say, warn
+from hygm_client.terminal.printing import note, progress, say, warn
 
 app = typer.Typer()
 
@@ -37,8 +37,8 @@ def ingest(
     password: Password = None,
 ) -> None:
     """Turn conversations into a user's graph. Stored turns are skipped, so run it again to resume."""
-    from hygm_client import bulk
-    from hygm_procedures.extraction.turns import warnings_about
+    from hygm_client.readers import bulk_load
+    from hygm_procedures.api.turns import turn_warnings
 
     owner, skipped, totals = user_id(user, integer_id), _Skipped(), Counter[str]()
     warnings: dict[str, None] = {}
@@ -47,9 +47,9 @@ def ingest(
         for each in reading.sessions(skipped.add):
             turns += len(each.turns)
             sessions.add(each.session_id)
-            warnings |= dict.fromkeys(warnings_about(each.turns))
+            warnings |= dict.fromkeys(turn_warnings(each.turns))
         bar.update(task, total=turns)
-        for done in bulk.load(client, owner, reading.sessions(lambda _: None)):
+        for done in bulk_load.load(client, owner, reading.sessions(lambda _: None)):
             totals.update(turns=done.turns, skipped=done.skipped, mentions=done.mentions, facts=done.relations)
             totals.update(flagged=done.nonconformant_entities + done.nonconformant_relations)
             warnings |= dict.fromkeys(done.warnings)
@@ -87,10 +87,10 @@ def preview(
     """Try an ontology on a file, with no database: its facts, its coverage, and what was dropped."""
     from itertools import islice
 
-    from hygm_client.preview import findings, models, printing
-    from hygm_client.scratch import Scratch
+    from hygm_client.local.local_memory import LocalMemory
+    from hygm_client.local.preview import findings, models, printing
+    from hygm_procedures.core.settings import Settings
     from hygm_procedures.ontology import sources
-    from hygm_procedures.settings import Settings
 
     settings, skipped = Settings.from_env(recall_index=False), _Skipped()
     source = sources.text_of(ontology) if ontology else None
@@ -102,7 +102,7 @@ def preview(
         note(f"This is the first {limit} sessions; --limit takes more.")
     if sessions:
         with models.sidecar_for(settings) as sidecar, progress() as bar:
-            scratch = Scratch(settings, sidecar)
+            scratch = LocalMemory(settings, sidecar)
             scratch.ingest(bar.track(sessions[:limit], description="Sessions"), source)
         printing.show_findings(findings.findings_in(scratch), as_json)
     if sessions and html:
@@ -117,7 +117,7 @@ def demo(
     html: Annotated[Path, typer.Option(help="Where to write the page that shows the graph.")] = Path("hygm-demo.html"),
 ) -> None:
     """Ingest a bundled sample into a throwaway graph, print its facts, and draw them."""
-    from hygm_client.demo.show import run
+    from hygm_client.local.demo.show import run
 
     run(html)
 

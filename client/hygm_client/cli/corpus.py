@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hygm_client.cli.options import Password, Uri, Username, connect
-from hygm_client.terminal import note, progress, say, tracking, warn
+from hygm_client.terminal.printing import note, progress, say, tracking, warn
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
@@ -31,7 +31,7 @@ def import_(
 ) -> None:
     """Load every KG, GI and bridge file under a folder, with their transcripts."""
     from hygm_client.corpus.folders import artifact_files, import_file
-    from hygm_procedures import errors
+    from hygm_procedures.core import errors
 
     bad = (errors.InvalidArtifactError, errors.InvalidFileError, errors.LegacyArtifactError, errors.NewerFormatError)
     files, totals = artifact_files(folder), Counter[str]()
@@ -124,9 +124,9 @@ def ingest(
     from dataclasses import replace
 
     from hygm_client.corpus import authoring, details, ingesting, transcripts
-    from hygm_procedures.extraction.values import parse_time
-    from hygm_procedures.settings import Settings
-    from hygm_procedures.sidecar import Sidecar
+    from hygm_procedures.api.sidecar_client import Sidecar
+    from hygm_procedures.core.settings import Settings
+    from hygm_procedures.core.times import parse_time
 
     try:
         published = parse_time(date) if date else None
@@ -162,8 +162,8 @@ def ingest(
 def _add_grounding(client: "Client") -> None:
     from neo4j.exceptions import Neo4jError
 
-    from hygm_client.database import Database
-    from hygm_client.triggers import NO_LOGIN, current_login
+    from hygm_client.admin.database import Database
+    from hygm_client.admin.triggers import NO_LOGIN, current_login
 
     try:
         added = Database(client).add_grounding()
@@ -177,7 +177,7 @@ def _add_grounding(client: "Client") -> None:
 
 
 def _episode_ids(client: "Client", corpus: str) -> list[str]:
-    from hygm_procedures.errors import UnknownEpisodeError
+    from hygm_procedures.core.errors import UnknownEpisodeError
 
     if not (found := client.corpus_episodes(corpus)):
         raise UnknownEpisodeError(f"the corpus {corpus!r} has no episodes; check --corpus")
@@ -186,8 +186,8 @@ def _episode_ids(client: "Client", corpus: str) -> list[str]:
 
 def _enrich(client: "Client", corpus: str, ner: bool, similarity: float | None) -> None:
     from hygm_client.corpus import enrichment, topics
-    from hygm_procedures.settings import Settings
-    from hygm_procedures.sidecar import Sidecar
+    from hygm_procedures.api.sidecar_client import Sidecar
+    from hygm_procedures.core.settings import Settings
 
     sidecar, alike = Sidecar(Settings.from_env()), topics.SIMILARITY if similarity is None else similarity
     with progress() as bar:

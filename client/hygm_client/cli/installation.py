@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hygm_client.cli.options import AsJson, Password, Uri, Username, connect
-from hygm_client.terminal import say, show, warn
+from hygm_client.terminal.printing import say, show, warn
 
 if TYPE_CHECKING:
-    from hygm_client.database import Collision, Database, Plan
-    from hygm_client.watching import Watch
+    from hygm_client.admin.database import Collision, Database, Plan
+    from hygm_client.admin.watched_labels.watch import Watch
 
 app = typer.Typer()
 
@@ -25,13 +25,13 @@ def install_modules(
     python: Annotated[str, typer.Option(help="The Python that Memgraph embeds.")] = "/usr/bin/python3",
 ) -> None:
     """Copy the query modules to where Memgraph loads them, and say what its Python lacks."""
-    from hygm_client import modules
+    from hygm_client.admin import query_modules
 
-    for copy in modules.install(folder):
+    for copy in query_modules.install(folder):
         say(f"Wrote {copy}")
-    if lacks := modules.lacking(python):
+    if lacks := query_modules.lacking(python):
         say(f"{python} lacks {', '.join(lacks)}. As the user that runs Memgraph, run:")
-        say(f"  {modules.pip_command(python)}")
+        say(f"  {query_modules.pip_command(python)}")
         say("Then restart Memgraph, and run `hygm setup`.")
     else:
         say(f"{python} has all that they need. Run `CALL mg.load_all();` in Memgraph, then `hygm setup`.")
@@ -67,7 +67,7 @@ def setup(
     password: Password = None,
 ) -> None:
     """Create the constraint, the indexes and any triggers that you ask for, and repair them. Safe to repeat."""
-    from hygm_client.database import Database
+    from hygm_client.admin.database import Database
 
     places = {"text": text, "role": role, "at": time, "user_id": user, "session_id": session, "speaker": speaker}
     given = {name: place for name, place in places.items() if place is not None}
@@ -94,7 +94,7 @@ def setup(
 
 
 def _parse_watch(label: str, places: dict[str, str], key: str | None, where: list[str]) -> "Watch":
-    from hygm_client.watching import Place, Watch
+    from hygm_client.admin.watched_labels.watch import Place, Watch
 
     if not label:
         raise typer.BadParameter("the label is empty", param_hint="--watch")
@@ -130,8 +130,8 @@ def _describe_collisions(collisions: "list[Collision]") -> list[str]:
 
 
 def _warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfill: bool) -> list[str]:
-    from hygm_client.triggers import LOST_WATCH, NO_LOGIN, current_login
-    from hygm_client.watching import name_prefix
+    from hygm_client.admin.triggers import LOST_WATCH, NO_LOGIN, current_login
+    from hygm_client.admin.watched_labels.watch import name_prefix
 
     warnings = []
     if any(plan.record.triggers.values()) and current_login(database.client) is None:
@@ -156,7 +156,7 @@ def _warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfil
 @app.command()
 def doctor(as_json: AsJson = False, uri: Uri = None, username: Username = None, password: Password = None) -> None:
     """Check the server, the modules, the indexes, the triggers, the sidecar and the model."""
-    from hygm_client.doctor import examine
+    from hygm_client.admin.doctor import examine
 
     with connect(uri, username, password) as client:
         findings = list(examine(client))
@@ -180,8 +180,8 @@ def uninstall(
     password: Password = None,
 ) -> None:
     """Remove what `hygm setup` created, and nothing of the application's."""
-    from hygm_client.data_removal import delete_data
-    from hygm_client.database import Database
+    from hygm_client.admin.data_removal import delete_data
+    from hygm_client.admin.database import Database
 
     if data and not yes and sys.stdin.isatty():
         typer.confirm("Delete every user's sessions, entities, facts and ontologies?", abort=True)

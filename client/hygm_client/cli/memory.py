@@ -18,7 +18,7 @@ from hygm_client.cli.options import (
     readings,
     user_id,
 )
-from hygm_client.terminal import in_batches, note, progress, say, show, warn
+from hygm_client.terminal.printing import in_batches, note, progress, say, show, warn
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
@@ -47,7 +47,7 @@ def facts(
     password: Password = None,
 ) -> None:
     """List what is known of a user, oldest first."""
-    from hygm_client.tables import show_facts
+    from hygm_client.terminal.fact_table import show_facts
 
     with connect(uri, username, password) as client:
         pages = [
@@ -147,7 +147,7 @@ def reindex(
     password: Password = None,
 ) -> None:
     """Give recall the turns that its index lacks, as after a change of embedding model."""
-    from hygm_client.database import Database
+    from hygm_client.admin.database import Database
 
     with connect(uri, username, password) as client:
         users = Database(client).users() if user is None else [user_id(user, integer_id)]
@@ -164,8 +164,8 @@ def export(
     password: Password = None,
 ) -> None:
     """Write all that hygm holds on a user as one JSON file."""
-    from hygm_client.archive import export_user
-    from hygm_procedures.files import write_text
+    from hygm_client.admin.archive import export_user
+    from hygm_procedures.core.files import write_text
 
     with connect(uri, username, password) as client:
         document = export_user(client, user_id(user, integer_id))
@@ -186,9 +186,9 @@ def import_(
     password: Password = None,
 ) -> None:
     """Restore a user, whole or not at all."""
-    from hygm_client.archive import import_user
-    from hygm_procedures.errors import HygmError
-    from hygm_procedures.files import read_json
+    from hygm_client.admin.archive import import_user
+    from hygm_procedures.core.errors import HygmError
+    from hygm_procedures.core.files import read_json
 
     document = read_json(file)
     with connect(uri, username, password) as client:

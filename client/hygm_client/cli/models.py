@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hygm_client.terminal import say
+from hygm_client.terminal.printing import say
 
 app = typer.Typer()
 
@@ -17,7 +17,7 @@ def serve(
     device: Annotated[str | None, typer.Option(help="auto, cpu or cuda. [default: HYGM_DEVICE, or auto]")] = None,
 ) -> None:
     """Run the sidecar, which serves GLiNER2 to the procedures."""
-    from hygm_procedures.settings import Settings
+    from hygm_procedures.core.settings import Settings
     from hygm_sidecar.server import serve
 
     serve(Settings.from_env(model=model, sidecar_host=host, sidecar_port=port, device=device))
@@ -26,7 +26,7 @@ def serve(
 @app.command()
 def stand_in() -> None:
     """Train the small model that tests and the demo can use, unless it is cached."""
-    from hygm_client.models import ensure_stand_in
-    from hygm_procedures.settings import Settings
+    from hygm_client.local.models import ensure_stand_in
+    from hygm_procedures.core.settings import Settings
 
     say(f"The stand-in is in {ensure_stand_in(Settings.from_env())}. Serve it with `hygm serve --model stand-in`.")

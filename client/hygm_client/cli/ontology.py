@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from hygm_client import terminal
 from hygm_client.cli.options import AsJson, IntegerId, Password, Uri, User, Username, connect, user_id
-from hygm_client.terminal import in_batches, progress, say, warn
+from hygm_client.terminal import printing
+from hygm_client.terminal.printing import in_batches, progress, say, warn
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
@@ -22,9 +22,9 @@ Properties = Annotated[list[str] | None, typer.Option("--property", help="Take o
 @app.command()
 def validate(file: File, classes: Classes = None, properties: Properties = None) -> None:
     """Check an ontology, with no database."""
+    from hygm_procedures.core.settings import Settings
     from hygm_procedures.ontology import sources
     from hygm_procedures.ontology.aggregation import size_warnings
-    from hygm_procedures.settings import Settings
 
     picked = (tuple(names) if names else None for names in (classes, properties))
     draft = sources.read(sources.text_of(file), None, *picked)
@@ -50,7 +50,7 @@ def load(
     password: Password = None,
 ) -> None:
     """Store an ontology as the next version, adopt it, and relabel what it affects."""
-    from hygm_client.database import Database
+    from hygm_client.admin.database import Database
     from hygm_procedures.ontology.sources import text_of
 
     if all_users == (user is not None):
@@ -105,7 +105,7 @@ def diff(
     with connect(uri, username, password) as client:
         entries = client.diff(user_id(user, integer_id), a, b)
     columns = {"Change": "op", "Kind": "kind", "Label": "label", "Into": "into", "Detail": "detail"}
-    terminal.show(entries, as_json, **{name: attrgetter(field) for name, field in columns.items()})
+    printing.show(entries, as_json, **{name: attrgetter(field) for name, field in columns.items()})
 
 
 @app.command()
@@ -120,7 +120,7 @@ def history(
     """List a user's versions."""
     with connect(uri, username, password) as client:
         versions = client.versions(user_id(user, integer_id))
-    terminal.show(
+    printing.show(
         versions,
         as_json,
         Version=lambda each: each.version,
@@ -157,7 +157,7 @@ def rollback(
     password: Password = None,
 ) -> None:
     """Go back to an earlier version, and undo the relabelling."""
-    from hygm_procedures.errors import UnknownVersionError
+    from hygm_procedures.core.errors import UnknownVersionError
 
     owner = user_id(user, integer_id)
     with connect(uri, username, password) as client:

@@ -25,7 +25,7 @@ def connect(uri: str | None, username: str | None, password: str | None) -> "Cli
 
 
 def user_id(user: str, integer: bool) -> str | int:
-    from hygm_procedures.errors import InvalidArgumentError
+    from hygm_procedures.core.errors import InvalidArgumentError
 
     if not integer:
         return user
@@ -43,7 +43,7 @@ def user_id(user: str, integer: bool) -> str | int:
 
 def readings(given: str) -> list[str | int]:
     """On a command line, 7 is both the text and the number, and 007 only the text."""
-    from hygm_procedures.extraction.lookalikes import lookalike
+    from hygm_procedures.core.ids import lookalike
 
     number = lookalike(given)
     return [given] if number is None else [given, number]

@@ -20,8 +20,8 @@ from hygm_client.cli.options import (
     connect,
     user_id,
 )
-from hygm_client.interrupts import interrupt
-from hygm_client.terminal import in_batches, note, progress, say, show, warn
+from hygm_client.terminal.interrupts import interrupt
+from hygm_client.terminal.printing import in_batches, note, progress, say, show, warn
 
 app = typer.Typer()
 
@@ -37,7 +37,7 @@ def worker(
 ) -> None:
     """Work the queue. Several may run."""
     from hygm_client.worker.loop import Worker
-    from hygm_procedures.settings import Settings
+    from hygm_procedures.core.settings import Settings
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("hygm").setLevel(logging.INFO)
@@ -60,7 +60,7 @@ def jobs(
 ) -> None:
     """List the jobs that are not done, up to 1,000."""
     from hygm_client.worker.queue import Queue
-    from hygm_procedures.settings import Settings
+    from hygm_procedures.core.settings import Settings
 
     owner = None if user is None else user_id(user, integer_id)
     with connect(uri, username, password) as client:
@@ -93,7 +93,7 @@ def reextract(
     password: Password = None,
 ) -> None:
     """Queue older sessions for extraction under the adopted version."""
-    from hygm_client.database import Database
+    from hygm_client.admin.database import Database
     from hygm_client.worker.stale import queue_stale
 
     with connect(uri, username, password) as client:

@@ -30,8 +30,8 @@ _COLUMNS = {"text": "text", "role": "role", "speaker": "speaker", "time": "at", 
 def opened(file: Path, given: dict[str, Any]) -> Iterator["Reading"]:
     """`given` has the command's parameters. Standard input is copied, so that it can be read twice."""
     from hygm_client.readers import Choices, Reading
-    from hygm_procedures.errors import InvalidFileError
-    from hygm_procedures.extraction.values import parse_time
+    from hygm_procedures.core.errors import InvalidFileError
+    from hygm_procedures.core.times import parse_time
 
     try:
         started_at = given["started_at"] and parse_time(given["started_at"])

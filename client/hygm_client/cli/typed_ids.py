@@ -6,9 +6,9 @@ from typing import Literal
 from hygm_client.cli import options
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.values import Id
-from hygm_procedures.store.schema import JOB, OURS, SESSION, TURN
+from hygm_procedures.core.errors import InvalidArgumentError
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import HYGM_LABEL, JOB, SESSION, TURN
 
 IdType = Literal["text", "integer"] | None
 _PENDING_JOBS = f"MATCH (n:{JOB} {{user_id: $user}}) WITH n WHERE n.state <> 'done'"
@@ -19,7 +19,7 @@ def session_id(client: Client, user: Id, given: str, id_type: IdType) -> Id:
     jobs = f"{_PENDING_JOBS} AND n.session_id = $id"
 
     def exists(reading: Id) -> bool:
-        patterns = (f"{sessions} WITH n WHERE n:{OURS}", jobs)
+        patterns = (f"{sessions} WITH n WHERE n:{HYGM_LABEL}", jobs)
         return any(client.query(f"{pattern} RETURN 1 LIMIT 1", user=user, id=reading) for pattern in patterns)
 
     return _only([reading for reading in _readings(given, id_type) if exists(reading)], given, id_type, "session")
@@ -30,7 +30,7 @@ def turn_id(client: Client, user: Id, session: Id, given: str, id_type: IdType) 
     if len(readings) == 1:
         return readings[0]
     turn = f"(n:{quoted(client.label_prefix() + TURN)} {{user_id: $user, session_id: $session, turn_id: id}})"
-    stored = f"UNWIND $ids AS id MATCH {turn} WITH n WHERE n:{OURS} RETURN n.turn_id AS turn_id, null AS turns"
+    stored = f"UNWIND $ids AS id MATCH {turn} WITH n WHERE n:{HYGM_LABEL} RETURN n.turn_id AS turn_id, null AS turns"
     queued = f"{_PENDING_JOBS} AND n.session_id = $session RETURN n.turn_id AS turn_id, n.turns AS turns"
     rows = [row for query in (stored, queued) for row in client.query(query, user=user, session=session, ids=readings)]
     known = [row["turn_id"] for row in rows] + [turn["id"] for row in rows for turn in json.loads(row["turns"] or "[]")]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hygm_client.cli.options import IntegerId, Password, Uri, Username, connect, user_id
-from hygm_client.terminal import progress, say, tracking
+from hygm_client.terminal.printing import progress, say, tracking
 
 app = typer.Typer()
 
@@ -22,14 +22,14 @@ def view(
     password: Password = None,
 ) -> None:
     """Write one HTML file that shows a user's graph or a corpus, and needs no network."""
-    from hygm_client.scratch import Scratch
+    from hygm_client.local.local_memory import LocalMemory
     from hygm_client.view import conversations, corpora, page
 
     if (user is None) == (corpus is None):
         raise typer.BadParameter("give either a USER or --corpus")
     with connect(uri, username, password) as client, progress() as bar:
         if user is not None:
-            scene = conversations.scene_of(Scratch.copy_of(client, user_id(user, integer_id), tracking(bar)), user)
+            scene = conversations.scene_of(LocalMemory.copy_of(client, user_id(user, integer_id), tracking(bar)), user)
         elif corpus is not None:
             scene = corpora.scene_of(client, corpus, tracking(bar))
     page.write(output, scene)
@@ -38,7 +38,7 @@ def view(
 @app.command()
 def lab(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
     """Write a query collection and two graph styles for Memgraph Lab."""
-    from hygm_client.lab import write
+    from hygm_client.view.lab import write
 
     for path in write(folder):
         say(f"Wrote {path}")

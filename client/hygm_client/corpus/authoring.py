@@ -15,11 +15,11 @@ from hygm_client.corpus.mentions import EDGES
 from hygm_client.corpus.models import Named
 from hygm_client.corpus.names import PREFIXES, Names, new_node
 from hygm_client.corpus.transcripts import Transcript
+from hygm_procedures.core.errors import InvalidArgumentError
 from hygm_procedures.corpus import ids
 from hygm_procedures.corpus.artifacts import VERSIONS, Json, node, nodes_of
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.identity import is_lowercase
-from hygm_procedures.extraction.resolver import Referent, resolve
+from hygm_procedures.facts.identity import is_lowercase
+from hygm_procedures.facts.pronouns import Referent, resolve
 
 MOST_TOPICS = 10
 

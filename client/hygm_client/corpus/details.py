@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.extraction.identity import normalise
-from hygm_procedures.extraction.values import parse_time
-from hygm_procedures.files import reading
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.files import reading
+from hygm_procedures.core.text import normalise
+from hygm_procedures.core.times import parse_time
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from hygm_client.corpus.transcripts import Transcript
-from hygm_client.llm import PromptTooLongError, Shape, ask
-from hygm_procedures.settings import Settings
+from hygm_client.llm.endpoint import PromptTooLongError, Shape, ask
+from hygm_procedures.core.settings import Settings
 
 PROMPT_VERSION = "hygm-1"
 PART_CHARACTERS = 8000

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
+from hygm_client import corpus_procedures
 from hygm_client.client import Client
-from hygm_client.corpus import mentions, models, procedures, shows, timing, topics
-from hygm_client.terminal import Track
+from hygm_client.corpus import mentions, models, shows, timing, topics
+from hygm_client.terminal.printing import Track
+from hygm_procedures.api.sidecar_client import Embedder, Extractor
 from hygm_procedures.corpus.artifacts import nodes_of, text_of
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.sidecar import Embedder, Extractor
 
 
 def enrich(
@@ -21,11 +22,11 @@ def enrich(
 ) -> tuple[int, int]:
     """How many episodes there are, and how many changed. With no extractor, only whole names are matched."""
     listed = track(client.corpus_episodes(corpus), "Reading")
-    before = [client.run(procedures.read_episode(corpus, each.episode_id)).episode for each in listed]
+    before = [client.run(corpus_procedures.read_episode(corpus, each.episode_id)).episode for each in listed]
     after = enriched(before, embedder, extractor, similarity, track)
     changed = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
     for pair in track(changed, "Writing"):
-        client.run(procedures.enrich_episode(corpus, *pair))
+        client.run(corpus_procedures.enrich_episode(corpus, *pair))
     return len(before), len(changed)
 
 
@@ -37,7 +38,7 @@ def enriched(
     track: Track = lambda items, _: items,
 ) -> list[Episode]:
     """It starts from the files as loaded, so a link that no longer holds is taken back."""
-    episodes = [each.but(enriched=deepcopy(each.files)) for each in stored]
+    episodes = [each.replace(enriched=deepcopy(each.files)) for each in stored]
     spans: dict[str, list[models.Named]] = {}
     vectors: dict[str, models.Vector] = {}
     for episode in track(episodes, "Asking the sidecar"):
@@ -54,6 +55,6 @@ def enriched(
     topics.link_concepts(episodes, vectors, similarity)
     shows.unify_shows(episodes)
     return [
-        each.but(enriched={layer: new for layer, new in each.enriched.items() if new != each.files[layer]})
+        each.replace(enriched={layer: new for layer, new in each.enriched.items() if new != each.files[layer]})
         for each in episodes
     ]

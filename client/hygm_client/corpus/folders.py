@@ -7,13 +7,13 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from hygm_client.client import Client
-from hygm_client.corpus.procedures import read_episode
+from hygm_client.corpus_procedures import read_episode
 from hygm_client.results import LoadedArtifact
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.files import read_text, write_text
 from hygm_procedures.corpus.artifacts import LAYERS, Json, nodes_of, read_artifact
 from hygm_procedures.corpus.episode import Segment
 from hygm_procedures.corpus.ids import bare, digest, slug
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.files import read_text, write_text
 
 _COMPANIONS = (".metadata.json", ".segments.json", ".schema.json")
 _SEGMENTS = TypeAdapter(list[Segment])

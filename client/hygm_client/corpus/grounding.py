@@ -2,15 +2,15 @@
 
 import hashlib
 
-from hygm_client.call import quoted
 from hygm_client.client import Client
+from hygm_client.lookups import quoted
+from hygm_procedures.core.schema import HAS_RECORD, HYGM_LABEL, KEY, KeyKind
 from hygm_procedures.corpus.rules import evidentiary
-from hygm_procedures.store.schema import HAS_RECORD, KEY, OURS, Keyed
 
 _NAME_PREFIX = "hygm_grounding_"
 # A corpus's root is found by the first digit of its key, which does not depend on the label prefix.
 ANY_CORPUS = (
-    f"MATCH (root:{OURS}) WHERE root.{KEY} > '{Keyed.CORPUS}' AND root.{KEY} < '{Keyed.CORPUS}g' "
+    f"MATCH (root:{HYGM_LABEL}) WHERE root.{KEY} > '{KeyKind.CORPUS}' AND root.{KEY} < '{KeyKind.CORPUS}g' "
     f"WITH root MATCH (root)-[:{HAS_RECORD}]->() RETURN 1 LIMIT 1"
 )
 
@@ -30,7 +30,7 @@ def triggers(prefix: str) -> dict[str, str]:
     # Matching by id leaves out an insight that was deleted along with its edges.
     regrounding = (
         f"WITH e WHERE type(e) IN [{types}] WITH DISTINCT id(startNode(e)) AS id MATCH (i) WHERE id(i) = id "
-        f"WITH i WHERE i:{OURS} AND i:{quoted(prefix + 'Insight')} AND i.corpus IS NOT NULL "
+        f"WITH i WHERE i:{HYGM_LABEL} AND i:{quoted(prefix + 'Insight')} AND i.corpus IS NOT NULL "
         f"OPTIONAL MATCH (i)-[r]->() WHERE type(r) IN [{types}] WITH i, count(r) > 0 AS grounded "
         "SET i.grounded = grounded"
     )

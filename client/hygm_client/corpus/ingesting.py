@@ -5,10 +5,10 @@ from neo4j import Transaction
 from hygm_client.client import Client
 from hygm_client.corpus import drafting, models
 from hygm_client.corpus.authoring import Author
-from hygm_client.terminal import Track
+from hygm_client.terminal.printing import Track
+from hygm_procedures.api.sidecar_client import Model
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.corpus.artifacts import Json
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Model
 
 
 def ingest(client: Client, corpus: str, author: Author, model: Model, settings: Settings, track: Track) -> Json:

@@ -7,7 +7,7 @@ from hygm_client.corpus.models import Named
 from hygm_client.corpus.names import PREFIXES, Names, new_node
 from hygm_procedures.corpus.artifacts import Json, nodes_of, text_of
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.extraction.identity import is_lowercase
+from hygm_procedures.facts.identity import is_lowercase
 
 EDGES = {"Person": "MENTIONS_PERSON", "Organization": "MENTIONS_ORG"}
 

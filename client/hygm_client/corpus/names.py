@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hygm_client.corpus.models import Named
+from hygm_procedures.core.text import normalise
 from hygm_procedures.corpus.artifacts import Json, node, text_of
 from hygm_procedures.corpus.ids import slug
-from hygm_procedures.extraction.identity import is_lowercase, normalise
+from hygm_procedures.facts.identity import is_lowercase
 
 PREFIXES = {"Person": "person", "Organization": "org"}
 LONGEST_NAME = 12

@@ -14,9 +14,9 @@ import webvtt
 from pydantic import BaseModel, Field, ValidationError
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-from hygm_procedures.errors import InvalidFileError, problems
-from hygm_procedures.extraction.values import storable
-from hygm_procedures.files import parse_json, read_text
+from hygm_procedures.core.errors import InvalidFileError, validation_problems
+from hygm_procedures.core.files import parse_json, read_text
+from hygm_procedures.core.text import storable
 
 _LABEL = re.compile(r"(?:>>\s*|-\s*)?\[?((?:[^\W\d][\w.'\u2019-]*)(?: [\w.'\u2019-]+){0,3})\]?(?::\s+|:$|\uff1a)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
@@ -89,7 +89,7 @@ def read_transcript(path: Path) -> Transcript:
         cues = _from_json(parse_json(text, path)) if text.startswith(("{", "[")) else _from_captions(text)
         transcript = Transcript(cues)
     except ValidationError as error:
-        raise InvalidFileError(f"{path} is no Podcasting 2.0 transcript", *problems(error)[:5]) from None
+        raise InvalidFileError(f"{path} is no Podcasting 2.0 transcript", *validation_problems(error)[:5]) from None
     except (MalformedCaptionError, MalformedFileError) as error:
         raise InvalidFileError(f"{path} is not SRT, WebVTT or Podcasting 2.0 JSON ({error})") from None
     except ValueError:

@@ -8,7 +8,7 @@ from typing import Any
 from hygm_client.readers.choices import Format
 from hygm_client.readers.messages import Fields, fields, listed, text_in, turns_in
 from hygm_client.readers.session import Session
-from hygm_procedures.errors import InvalidFileError
+from hygm_procedures.core.errors import InvalidFileError
 
 _MARKS: dict[str, Format] = {
     "mapping": "chatgpt",

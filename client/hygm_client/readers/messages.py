@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.extraction.turns import ROLES, canonical_role
-from hygm_procedures.extraction.values import TimeRangeError, parse_time
+from hygm_procedures.api.turns import ROLES, canonical_role
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.times import TimeRangeError, parse_time
 
 Fields = dict[str, Any]
 

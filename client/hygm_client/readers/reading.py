@@ -18,9 +18,9 @@ from hygm_client.readers.records import Records, json_records
 from hygm_client.readers.session import Session
 from hygm_client.readers.sources import SUFFIXES, Source, sources_of
 from hygm_client.readers.tables import csv_records, find_header
-from hygm_procedures.errors import HygmError, InvalidFileError
-from hygm_procedures.extraction.values import Id
-from hygm_procedures.limits import TURN_CHARACTERS
+from hygm_procedures.core.errors import HygmError, InvalidFileError
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.limits import TURN_CHARACTERS
 
 _GATHERED_CHARACTERS = 2_000_000
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')

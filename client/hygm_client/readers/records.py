@@ -9,8 +9,8 @@ from typing import TextIO
 
 import ijson
 
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.limits import RECORD_NESTING
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.limits import RECORD_NESTING
 
 # The compiled backends give up at half a surrogate pair, which real exports hold.
 _IJSON = ijson.get_backend("python")

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from hygm_procedures.errors import HygmError, InvalidFileError
-from hygm_procedures.extraction.turns import GivenTurn, parse_turns
-from hygm_procedures.extraction.values import Id, parse_id, parse_time
+from hygm_procedures.api.turns import GivenTurn, parse_turns
+from hygm_procedures.core.errors import HygmError, InvalidFileError
+from hygm_procedures.core.ids import Id, parse_id
+from hygm_procedures.core.times import parse_time
 
 CALL_CHARACTERS = 30_000
 CALL_TURNS = 1000

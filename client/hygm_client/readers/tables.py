@@ -7,8 +7,8 @@ from typing import NamedTuple, TextIO
 
 from hygm_client.readers.messages import SYNONYMS, key_of
 from hygm_client.readers.records import Records
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.limits import TURN_CHARACTERS
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.limits import TURN_CHARACTERS
 
 _TITLE_LINES = 30
 

@@ -2,21 +2,21 @@
 
 from collections import Counter
 
+from hygm_client.local.local_memory import LocalMemory
 from hygm_client.results import Version
-from hygm_client.scratch import Scratch
 from hygm_client.view.scene import Evidence, Link, Mark, Scene, Thing, marked
 from hygm_procedures import calls
-from hygm_procedures.extraction.sentences import Sentences
-from hygm_procedures.extraction.turns import Turn
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.schema import SOURCES
+from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.ontology.labels import USER
-from hygm_procedures.store.graph import Edge, Node, all_edges
-from hygm_procedures.store.schema import SOURCES
+from hygm_procedures.store.graph.protocol import Edge, Node, all_edges
 
 EVIDENCE = 20
 """The newest sentences that are kept for one fact."""
 
 
-def scene_of(scratch: Scratch, title: str) -> Scene:
+def scene_of(scratch: LocalMemory, title: str) -> Scene:
     turns = {(turn.session_id, turn.turn_id): turn for turn, _ in scratch.turns()}
     rows = scratch.call(calls.facts, {"history": True, "stance": "any"})
     things = {

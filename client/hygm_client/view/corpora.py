@@ -6,11 +6,12 @@ from contextlib import suppress
 from datetime import datetime
 
 from hygm_client.client import Client
-from hygm_client.terminal import Track
+from hygm_client.terminal.printing import Track
 from hygm_client.view.scene import Evidence, Link, Scene, Thing, marked
+from hygm_procedures.core.errors import UnknownEpisodeError
+from hygm_procedures.core.text import storable
+from hygm_procedures.core.times import parse_time
 from hygm_procedures.corpus.artifacts import Json, nodes_of, text_of
-from hygm_procedures.errors import UnknownEpisodeError
-from hygm_procedures.extraction.values import parse_time, storable
 
 
 def scene_of(client: Client, corpus: str, track: Track) -> Scene:

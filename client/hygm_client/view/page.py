@@ -6,10 +6,10 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
-from hygm_client.terminal import note
+from hygm_client.terminal.printing import note
 from hygm_client.view.scene import Scene
-from hygm_procedures.errors import MissingExtraError
-from hygm_procedures.files import write_text
+from hygm_procedures.core.errors import MissingExtraError
+from hygm_procedures.core.files import write_text
 
 _LIBRARY = "pyvis/lib/vis-9.1.2/vis-network.min.js"
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Json
 
 from hygm_client.call import Call, in_a_session, one
 from hygm_client.results import Ingested
-from hygm_procedures.extraction.runs import Delta, Finding
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.api.derivation_runs import Delta, RunResult
+from hygm_procedures.core.ids import Id
 from hygm_procedures.ontology.types import Ontology
 
 
@@ -66,7 +66,7 @@ def start_run(user: Id) -> Call[Started]:
     return one(Started, "hygm_worker.start_run", "read", user)
 
 
-def finish_run(user: Id, finding: Finding) -> Call[Finished]:
+def finish_run(user: Id, finding: RunResult) -> Call[Finished]:
     return one(Finished, "hygm_worker.finish_run", "write", user, finding=finding.model_dump_json(exclude_unset=True))
 
 

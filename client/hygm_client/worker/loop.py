@@ -9,14 +9,14 @@ from contextlib import contextmanager, suppress
 from neo4j.exceptions import DriverError, Neo4jError
 
 from hygm_client.client import Client
-from hygm_client.growth.library import LibraryStrategy
-from hygm_client.growth.llm import LlmRecommendationStrategy
+from hygm_client.worker.growth.library import LibraryStrategy
+from hygm_client.worker.growth.llm import LlmRecommendationStrategy
 from hygm_client.worker.queue import Job, LeaseLostError, Queue
 from hygm_client.worker.tasks import Tasks
-from hygm_procedures import errors
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core import errors
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology.sources import starting_catalog
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
 
 IDLE_SECONDS = 0.5
 OUTAGE_SECONDS = 2.0

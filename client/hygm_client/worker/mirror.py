@@ -10,12 +10,11 @@ from typing import Any
 
 from neo4j import Transaction
 
-from hygm_client.call import checked_id
 from hygm_client.lookups import quoted
 from hygm_client.worker.queue import Job
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.values import Id
-from hygm_procedures.store.schema import BOUND, MESSAGE, OURS, SOURCE, TURN
+from hygm_procedures.core.errors import InvalidArgumentError
+from hygm_procedures.core.ids import Id, checked_id
+from hygm_procedures.core.schema import BOUND, HYGM_LABEL, MESSAGE, SOURCE, TURN
 
 IS_BOUND = f"coalesce(t.{BOUND} = id(t), false)"
 _PLACE = "t.user_id AS user_id, t.session_id AS session_id, t.turn_id AS turn_id"
@@ -71,7 +70,7 @@ class Mirror:
         if source is None or self.job.source is None:
             return False
         # A message that was deleted and created again takes over its turn.
-        return bool(self._run(f"MATCH (n) WHERE id(n) = $id AND NOT n:{OURS} RETURN 1", id=_vertex_id(source)))
+        return bool(self._run(f"MATCH (n) WHERE id(n) = $id AND NOT n:{HYGM_LABEL} RETURN 1", id=_vertex_id(source)))
 
     def _unbound_turns_of_a_gone_message(self) -> list[dict[str, Any]]:
         found = [turn for turn in self._run(with_tag(self.prefix), most=sys.maxsize) if not turn["bound"]]

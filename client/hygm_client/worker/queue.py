@@ -12,9 +12,10 @@ from uuid import uuid4
 from neo4j import Transaction
 
 from hygm_client.client import Client
-from hygm_procedures.settings import Settings
-from hygm_procedures.store.jobs import PAYLOAD, UNFINISHED, JobKind, tag_by_id
-from hygm_procedures.store.schema import JOB, LANE, MESSAGE, OURS, PLACE
+from hygm_procedures.core.job_states import UNFINISHED, JobKind
+from hygm_procedures.core.schema import HYGM_LABEL, JOB, LANE, MESSAGE, PLACE
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.store.jobs.job_nodes import PAYLOAD, tag_by_id
 
 LOOK_AHEAD = 500
 KEEP_DONE_SECONDS = 24 * 3600
@@ -57,7 +58,7 @@ def create_job(kind: JobKind, **expressions: str) -> str:
     """Return the clauses that create a job `j` with these properties, at the end of its user's lane."""
     header = {"job_id": "randomUUID()", "kind": f"'{kind}'", "state": "'queued'", "created_at": "timestamp()"}
     properties = ", ".join(f"{name}: {value}" for name, value in (header | expressions).items())
-    return f"CREATE (j:{OURS}:{JOB} {{{properties}}}) {JOIN_A_LANE}"
+    return f"CREATE (j:{HYGM_LABEL}:{JOB} {{{properties}}}) {JOIN_A_LANE}"
 
 
 @dataclass(frozen=True)

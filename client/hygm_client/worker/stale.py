@@ -1,14 +1,14 @@
 """Queues the sessions that were extracted without some type that is active now."""
 
-from hygm_client.call import quoted
 from hygm_client.client import Client
+from hygm_client.lookups import quoted
 from hygm_client.worker.queue import create_job
-from hygm_procedures.extraction.values import Id
-from hygm_procedures.store.schema import JOB, OURS, SESSION
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import HYGM_LABEL, JOB, SESSION
 
 
 def sessions_of(prefix: str) -> str:
-    return f"MATCH (s:{quoted(prefix + SESSION)} {{user_id: $user}}) WITH s WHERE s:{OURS}"
+    return f"MATCH (s:{quoted(prefix + SESSION)} {{user_id: $user}}) WITH s WHERE s:{HYGM_LABEL}"
 
 
 def queue_stale(client: Client, user: Id) -> int:

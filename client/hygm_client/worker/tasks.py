@@ -8,18 +8,18 @@ from itertools import chain
 
 from neo4j import Transaction
 
-from hygm_client.call import checked_id
 from hygm_client.client import Client
-from hygm_client.growth.run import Proposer, run
 from hygm_client.results import Ingested
 from hygm_client.worker import calls
 from hygm_client.worker.calls import Writing
+from hygm_client.worker.growth.run import Proposer, run
 from hygm_client.worker.mirror import Mirror
 from hygm_client.worker.queue import Job, Queue
-from hygm_procedures.answers import Answers, gather
-from hygm_procedures.sidecar import Reader
-from hygm_procedures.store.jobs import MESSAGE_FIELDS
-from hygm_procedures.store.schema import MESSAGE
+from hygm_procedures.api.model_answers import Answers, gather_answers
+from hygm_procedures.api.sidecar_client import SidecarCalls
+from hygm_procedures.core.ids import checked_id
+from hygm_procedures.core.schema import MESSAGE
+from hygm_procedures.store.jobs.job_nodes import MESSAGE_FIELDS
 
 _log = logging.getLogger("hygm.worker")
 
@@ -28,7 +28,7 @@ _log = logging.getLogger("hygm.worker")
 class Tasks:
     client: Client
     queue: Queue
-    sidecar: Reader
+    sidecar: SidecarCalls
     proposer: Proposer
 
     def do(self, jobs: Sequence[Job]) -> None:
@@ -59,7 +59,7 @@ class Tasks:
         unread = self.client.transact(look)
         due = list(filter(None, unread))
         texts, passages = chain(*(each.texts for each in due)), chain(*(each.passages for each in due))
-        answers = gather(self.sidecar, due[0].ontology, texts, passages) if due else Answers()
+        answers = gather_answers(self.sidecar, due[0].ontology, texts, passages) if due else Answers()
         return [answers.only(each.texts, each.passages) if each else Answers() for each in unread]
 
     def _commit(self, transaction: Transaction, job: Job, answers: Answers) -> str | None:

@@ -3,13 +3,13 @@
 from pydantic import Field
 
 from hygm_procedures.calls.context import Context, Options, Row
-from hygm_procedures.errors import NotACandidateError, RejectedVersionError, StaleVersionError
-from hygm_procedures.store import backlog
-from hygm_procedures.store.jobs import add_job
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.relabel import Relabelled, relabel_turns
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.versions import Version, Versions
+from hygm_procedures.core.errors import NotACandidateError, RejectedVersionError, StaleVersionError
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.jobs.job_nodes import add_job
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.versions import relabel_backlog
+from hygm_procedures.store.versions.relabel import Relabelled, relabel_turns
+from hygm_procedures.store.versions.versions import Version, Versions
 
 
 class RelabelOptions(Options):
@@ -33,7 +33,7 @@ def adopt(context: Context, user: object, version: int) -> list[Row]:
             "previous": previous.number,
             "relabelled_entities": done.entities,
             "relabelled_relations": done.relations,
-            "remaining": backlog.remaining(memory),
+            "remaining": relabel_backlog.remaining(memory),
             "queued": queued,
         }
     ]
@@ -54,17 +54,17 @@ def relabel(context: Context, user: object, options: object = None) -> list[Row]
     limit = RelabelOptions.of(options).limit
     memory, versions = context.open(user)
     done = _batch(memory, versions, limit, context.trash)
-    return [{"entities": done.entities, "relations": done.relations, "remaining": backlog.remaining(memory)}]
+    return [{"entities": done.entities, "relations": done.relations, "remaining": relabel_backlog.remaining(memory)}]
 
 
 def move_to(context: Context, memory: Memory, versions: Versions, version: Version) -> tuple[Relabelled, int]:
     """Adopts, and leaves the worker what is too much for one call. Also gives the number of sessions queued."""
     versions.open_for_writing()
     sessions = versions.delta_to_reextract(version)
-    backlog.schedule(memory, versions.adopted.catalog, version.catalog)
+    relabel_backlog.schedule(memory, versions.adopted.catalog, version.catalog)
     versions.move_adopted(version)
     done = _batch(memory, versions, None, context.trash)
-    if backlog.remaining(memory):
+    if relabel_backlog.remaining(memory):
         add_job(context.graph, "relabel", memory.names.user_id)
     for session in sessions:
         add_job(context.graph, "reextract", memory.names.user_id, session_id=session.get("session_id"))
@@ -72,8 +72,8 @@ def move_to(context: Context, memory: Memory, versions: Versions, version: Versi
 
 
 def _batch(memory: Memory, versions: Versions, limit: int | None, trash: Trash) -> Relabelled:
-    if not backlog.remaining(memory):
+    if not relabel_backlog.remaining(memory):
         return Relabelled()
     versions.open_for_writing()
-    turns = backlog.take(memory, limit or memory.settings.relabel_batch)
+    turns = relabel_backlog.take(memory, limit or memory.settings.relabel_batch)
     return relabel_turns(memory, versions.vocabulary(), turns, trash)

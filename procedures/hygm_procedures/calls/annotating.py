@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hygm_procedures.errors import HygmError, SidecarBusyError
-from hygm_procedures.extraction.measures import VALUE_TYPES, Value, Wording
-from hygm_procedures.extraction.sentences import Sentences
-from hygm_procedures.extraction.spans import Span
-from hygm_procedures.extraction.stance import judge
-from hygm_procedures.extraction.turns import Turn
+from hygm_procedures.api.sidecar_client import SidecarCalls
+from hygm_procedures.api.spans import Span
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.api.values import VALUE_TYPES, Value, Wording
+from hygm_procedures.core.errors import HygmError, SidecarBusyError
+from hygm_procedures.facts.sentences import Sentences
+from hygm_procedures.facts.stance import judge
 from hygm_procedures.ontology.catalog import Catalog
-from hygm_procedures.sidecar import Reader
 
 LONGEST_VALUE = 100
 
 
-def annotated(sidecar: Reader, catalog: Catalog, turns: Sequence[Turn]) -> tuple[list[Turn], list[str]]:
+def annotated(sidecar: SidecarCalls, catalog: Catalog, turns: Sequence[Turn]) -> tuple[list[Turn], list[str]]:
     """Also gives warnings. Without the sidecar, spans keep the values that they have."""
     wordings = [[_wording(span, turn, catalog) for span in turn.extraction.entities] for turn in turns]
     asked = list(dict.fromkeys(each for row in wordings for each in row if each))

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from pydantic import TypeAdapter, ValidationError
 
+from hygm_procedures.api.export_format import PAGE_TURNS, ArchivedSession, ArchivedTurn, Header
 from hygm_procedures.calls.context import Context, Row
-from hygm_procedures.errors import InvalidFileError, UserExistsError, problems
-from hygm_procedures.extraction.archive import PAGE_TURNS, ArchivedSession, ArchivedTurn, Header
+from hygm_procedures.core.errors import InvalidFileError, UserExistsError, validation_problems
+from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.store import archive
-from hygm_procedures.store.jobs import Jobs, find_jobs
-from hygm_procedures.store.schema import Keyed
+from hygm_procedures.store.jobs.job_nodes import Jobs, find_jobs
 
 _SESSIONS = TypeAdapter(list[ArchivedSession])
 
@@ -26,7 +26,7 @@ def export_sessions(context: Context, user: object, after: str) -> list[Row]:
     """`after` comes back null with the last page."""
     memory, _ = context.open(user)
     sessions, turns, last = [], 0, None
-    for key, node in memory.walk(Keyed.SESSION, after):
+    for key, node in memory.walk(KeyKind.SESSION, after):
         sessions.append(archive.session_of(memory, node))
         if (turns := turns + len(sessions[-1].turns)) >= PAGE_TURNS:
             last = key
@@ -67,7 +67,7 @@ def _checking() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise InvalidFileError("this is not as `hygm export` wrote it", *problems(error)[:5]) from None
+        raise InvalidFileError("this is not as `hygm export` wrote it", *validation_problems(error)[:5]) from None
     except (RecursionError, TypeError, ValueError) as error:
         raise InvalidFileError(f"this is not as `hygm export` wrote it ({error})") from None
 

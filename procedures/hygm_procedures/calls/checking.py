@@ -6,7 +6,7 @@ from contextlib import closing
 from hygm_procedures.calls.context import Context, Row
 from hygm_procedures.store.check.inspection import Inspection
 from hygm_procedures.store.check.workspace import IN_MEMORY, Workspace
-from hygm_procedures.store.graph import Node
+from hygm_procedures.store.graph.protocol import Node
 
 
 def check(context: Context, user: object, nodes: Iterable[Node]) -> list[Row]:

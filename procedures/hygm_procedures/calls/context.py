@@ -6,20 +6,19 @@ from typing import Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
-from hygm_procedures.errors import InvalidArgumentError, problems
-from hygm_procedures.extraction.lookalikes import anonymous_user, lookalike, second_anonymous_user
-from hygm_procedures.extraction.values import Id, parse_id
-from hygm_procedures.limits import storable_number
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Reader
+from hygm_procedures.api.sidecar_client import SidecarCalls
+from hygm_procedures.core.errors import InvalidArgumentError, validation_problems
+from hygm_procedures.core.ids import Id, anonymous_user, lookalike, parse_id, second_anonymous_user
+from hygm_procedures.core.limits import storable_number
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.store.corpus.corpus import Corpus
-from hygm_procedures.store.graph import Graph
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.search_terms import Located
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.users import is_anonymous
-from hygm_procedures.store.versions import Versions
+from hygm_procedures.store.graph.protocol import Graph
+from hygm_procedures.store.graph.search_terms import FoundByQuery
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.memory.users import is_anonymous
+from hygm_procedures.store.versions.versions import Versions
 
 Row = dict[str, Any]
 OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
@@ -29,7 +28,7 @@ OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str | int
 class Context:
     graph: Graph
     settings: Settings
-    sidecar: Reader
+    sidecar: SidecarCalls
     trash: Trash = field(default_factory=Trash)
 
     def run(self, procedure: Callable[..., list[Row]], *arguments: object) -> list[Row]:
@@ -48,7 +47,7 @@ class Context:
             return self.open(user)
 
         def open_as(user_id: str) -> tuple[Memory, Versions]:
-            return self.open(Located(user_id, user.nodes) if isinstance(user, Located) else user_id)
+            return self.open(FoundByQuery(user_id, user.nodes) if isinstance(user, FoundByQuery) else user_id)
 
         usual, other_id = open_as(anonymous_user(session_id)), lookalike(session_id)
         if other_id is None or Session(usual[0], session_id).node:
@@ -86,7 +85,7 @@ class Options(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             known = f"the options are {', '.join(cls.model_fields) or 'none'}"
-            raise InvalidArgumentError(*problems(error, "options"), known) from None
+            raise InvalidArgumentError(*validation_problems(error, "options"), known) from None
 
 
 def session_id_of(given: object) -> Id:

@@ -3,16 +3,16 @@
 import json
 
 from hygm_procedures.calls.context import Context, Options, Row
+from hygm_procedures.core.errors import InvalidArgumentError, StaleOutputError, UnknownEpisodeError
+from hygm_procedures.core.schema import KeyKind
+from hygm_procedures.core.text import Text
 from hygm_procedures.corpus.artifacts import LAYERS, read_artifact
 from hygm_procedures.corpus.episode import Episode, Segment
 from hygm_procedures.corpus.exporting import exported
 from hygm_procedures.corpus.migration import migrate
-from hygm_procedures.errors import InvalidArgumentError, StaleOutputError, UnknownEpisodeError
-from hygm_procedures.extraction.values import Text
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.corpus.edits import as_edited
 from hygm_procedures.store.corpus.writer import write_episode
-from hygm_procedures.store.schema import Keyed
 
 
 class LoadOptions(Options):
@@ -27,8 +27,8 @@ def load(context: Context, corpus: object, artifact: object, options: object = N
     opened, episode_id = context.corpus(corpus), read.document["episode_id"]
     before = as_edited(opened, record) if (record := opened.record(episode_id)) else Episode(episode_id=episode_id)
     given = {name: value for name, value in chosen if name != "strict" and value is not None}
-    episode = before.loading(read.layer, read.document).but(**given)
-    write_episode(opened, episode.but(episode_id=min(each["episode_id"] for each in episode.documents())))
+    episode = before.loading(read.layer, read.document).replace(**given)
+    write_episode(opened, episode.replace(episode_id=min(each["episode_id"] for each in episode.documents())))
     return [
         {
             "episode_id": episode_id,
@@ -51,7 +51,7 @@ def export(context: Context, corpus: object, episode_id: str, layer: str) -> lis
 
 
 def episodes(context: Context, corpus: object) -> list[Row]:
-    records = sorted(context.corpus(corpus).walk(Keyed.RECORD), key=lambda record: record.get("rank"))
+    records = sorted(context.corpus(corpus).walk(KeyKind.RECORD), key=lambda record: record.get("rank"))
     return [{"episode_id": record.get("episode_id"), "layers": list(record.get("layers"))} for record in records]
 
 
@@ -72,7 +72,7 @@ def enrich_episode(context: Context, corpus: object, episode_id: str, fingerprin
     if episode.fingerprint() != fingerprint:
         raise StaleOutputError(f"{episode_id!r} changed while it was being enriched; enrich the corpus again")
     artifacts = [read_artifact(each) for each in json.loads(enriched)]
-    write_episode(opened, episode.but(enriched={each.layer: each.document for each in artifacts}))
+    write_episode(opened, episode.replace(enriched={each.layer: each.document for each in artifacts}))
     return [{"episode_id": episode_id}]
 
 

@@ -7,7 +7,7 @@ from hygm_procedures.calls.reporting import label_counts
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.corpus.questions import Statement, named, speakers_of, statements
 from hygm_procedures.store.corpus.survey import survey
-from hygm_procedures.store.graph import Node
+from hygm_procedures.store.graph.protocol import Node
 
 _OF_A_QUOTE = ("id", "text", "char_start", "char_end", "timestamp_start_ms", "timestamp_end_ms")
 

@@ -1,13 +1,13 @@
 """`enforce`: makes the conformance flags say what the report says."""
 
 from hygm_procedures.calls.context import Context, Options, Row
-from hygm_procedures.extraction.values import GivenId
-from hygm_procedures.store.graph import update
-from hygm_procedures.store.relabel import relabel_turns
-from hygm_procedures.store.schema import CONFORMANT
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.survey import Finding, Surveyor
-from hygm_procedures.store.tally import Tally
+from hygm_procedures.core.ids import GivenId
+from hygm_procedures.core.schema import CONFORMANT
+from hygm_procedures.store.graph.protocol import update
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.versions.relabel import relabel_turns
+from hygm_procedures.store.versions.survey import Finding, Surveyor
+from hygm_procedures.store.versions.survey_totals import SurveyTotals
 
 
 class EnforceOptions(Options):
@@ -19,7 +19,7 @@ def enforce(context: Context, user: object, options: object = None) -> list[Row]
     memory, versions = context.open(user)
     memory.lock()
     if chosen.sessions is None:
-        tally = Tally()
+        tally = SurveyTotals()
         for finding in Surveyor(memory, versions).of_user():
             _set_flags(finding)
             tally.add(finding)
@@ -28,7 +28,7 @@ def enforce(context: Context, user: object, options: object = None) -> list[Row]
     turns = (turn for session in sessions for turn in session.turns())
     relabel_turns(memory, versions.vocabulary(), turns, context.trash)
     findings = Surveyor(memory, versions).of_sessions(session.node for session in sessions if session.node)
-    return [Tally(findings).nonconformant()]
+    return [SurveyTotals(findings).nonconformant()]
 
 
 def _set_flags(finding: Finding) -> None:

@@ -6,18 +6,17 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from hygm_procedures.calls.context import Context, Options, Row, session_id_of
-from hygm_procedures.extraction.lookalikes import anonymous_user, lookalike
-from hygm_procedures.extraction.values import GivenId, Id
-from hygm_procedures.store import orphans
-from hygm_procedures.store.forgetting import Eraser, count_erased, erase_memory, erase_strays
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.jobs import Jobs, find_jobs, tag_by_id
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import MESSAGE, Keyed
-from hygm_procedures.store.search_terms import Located
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.users import is_anonymous
+from hygm_procedures.core.ids import GivenId, Id, anonymous_user, lookalike
+from hygm_procedures.core.schema import MESSAGE, KeyKind
+from hygm_procedures.store.erasure.eraser import Eraser, count_erased, erase_memory, erase_strays
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.graph.search_terms import FoundByQuery
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.jobs.job_nodes import Jobs, find_jobs, tag_by_id
+from hygm_procedures.store.memory import orphans
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.memory.users import is_anonymous
 
 _MOST_WARNINGS = 20
 _NODES_PER_TURN = 4
@@ -66,9 +65,9 @@ def forget_user(context: Context, user: object, options: object = None, jobs: Jo
     eraser = Eraser(memory, versions.vocabulary(), trash)
     eraser.erase_sessions(chosen.limit)
     eraser.finish()
-    remaining = max(1, memory.get("turns", 0)) if any(memory.walk(Keyed.SESSION)) else 0
+    remaining = max(1, memory.get("turns", 0)) if any(memory.walk(KeyKind.SESSION)) else 0
     if not remaining:
-        found = user.still_in(context.graph) if isinstance(user, Located) else []
+        found = user.still_in(context.graph) if isinstance(user, FoundByQuery) else []
         remaining = erase_strays(memory, found, chosen.limit, trash)
     if not remaining:
         erase_memory(memory, trash)

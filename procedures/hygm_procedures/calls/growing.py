@@ -1,19 +1,19 @@
 """The start and the end of a derivation run. The worker does what lies between."""
 
+from hygm_procedures.api.derivation_runs import Delta, DeltaSession, RunResult
 from hygm_procedures.calls.adopting import move_to
 from hygm_procedures.calls.context import Context, Row
-from hygm_procedures.errors import StaleOutputError
-from hygm_procedures.extraction.runs import Delta, DeltaSession, Finding
+from hygm_procedures.core.errors import StaleOutputError
+from hygm_procedures.core.schema import REVISION
 from hygm_procedures.ontology.aggregation import aggregate
-from hygm_procedures.store import recent
-from hygm_procedures.store.schema import REVISION
-from hygm_procedures.store.sessions import Session, read_turn
+from hygm_procedures.store.memory import recent_sessions
+from hygm_procedures.store.memory.sessions import Session, read_turn
 
 
 def start_run(context: Context, user: object) -> list[Row]:
     memory, versions = context.open(user)
     base, sessions = versions.adopted, []
-    for key in recent.since(memory, base.watermark) if base.catalog.known.derive == "extend" else ():
+    for key in recent_sessions.since(memory, base.watermark) if base.catalog.known.derive == "extend" else ():
         context.graph.check_abort()
         if node := memory.find(key):
             turns = Session(memory, node.get("session_id")).turns()
@@ -31,7 +31,7 @@ def start_run(context: Context, user: object) -> list[Row]:
 
 def finish_run(context: Context, user: object, finding: str) -> list[Row]:
     """The changes are applied again here, so nothing that a proposer said is stored unchecked."""
-    found = Finding.model_validate_json(finding)
+    found = RunResult.model_validate_json(finding)
     memory, versions = context.open(user)
     base, bounds = versions.adopted, memory.bounds()
     if base.number != found.based_on or not all(map(memory.find, found.delta)):

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pydantic import SecretStr
 
 from hygm_procedures import __version__
+from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.calls.context import Context, Row
-from hygm_procedures.errors import HygmError
+from hygm_procedures.core.errors import HygmError
+from hygm_procedures.core.schema import FORMAT
+from hygm_procedures.core.settings import STAND_IN, Bounds, environment_variable
 from hygm_procedures.ontology.sources import starting_catalog
-from hygm_procedures.settings import STAND_IN, Bounds, variable
-from hygm_procedures.sidecar import Sidecar
-from hygm_procedures.store.schema import FORMAT
 
 _READ_HERE = (
     "sidecar_url",
@@ -32,7 +32,7 @@ _READ_HERE = (
 def settings(context: Context) -> list[Row]:
     """A secret shows only whether it is set."""
     values = {name: getattr(context.settings, name) for name in _READ_HERE}
-    return [{"name": variable(name), "value": _shown(value)} for name, value in values.items()]
+    return [{"name": environment_variable(name), "value": _shown(value)} for name, value in values.items()]
 
 
 def status(context: Context) -> list[Row]:

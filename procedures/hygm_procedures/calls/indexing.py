@@ -4,16 +4,16 @@ from collections.abc import Collection, Mapping
 
 from pydantic import Field
 
-from hygm_procedures.answers import embed_all
+from hygm_procedures.api.model_answers import embed_all
 from hygm_procedures.calls.context import Context, Options, Row
-from hygm_procedures.errors import HygmError, RecallOffError, SidecarBusyError
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.core.errors import HygmError, RecallOffError, SidecarBusyError
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import SHELVED, VECTORS, KeyKind
 from hygm_procedures.recall import vectors
 from hygm_procedures.recall.passages import passages_of
-from hygm_procedures.store import shelves
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.schema import SHELVED, VECTORS, Keyed
-from hygm_procedures.store.sessions import Session
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.recall import recall_index
 
 _LOOKS_PER_TURN = 50
 """How many turns that need nothing may be looked at, for the price of embedding one."""
@@ -54,7 +54,7 @@ def reindex(context: Context, user: object, options: object = None) -> list[Row]
     model = vectors.tag(context.sidecar.embed(["Which model is this?"]).model)
     after, remaining = memory.get("reindex_after", ""), 0
     due: list[Node] = []
-    for looked, (key, node) in enumerate(memory.walk(Keyed.TURN, after)):
+    for looked, (key, node) in enumerate(memory.walk(KeyKind.TURN, after)):
         if len(due) == chosen.limit or looked == chosen.limit * _LOOKS_PER_TURN:
             remaining = max(1, memory.get("reindex_remaining", memory.get("turns", 0)) - looked)
             break
@@ -64,7 +64,7 @@ def reindex(context: Context, user: object, options: object = None) -> list[Row]
     packed = _packed(context, [node.get("text") for node in due])
     for node in due:
         node.set({VECTORS: packed[node.get("text")]})
-    shelves.put(memory, due)
+    recall_index.put(memory, due)
     memory.set(reindex_after=after if remaining else None, reindex_remaining=remaining or None)
     return [{"turns": len(due), "remaining": remaining}]
 

@@ -4,26 +4,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from hygm_procedures.api.spans import Extraction
+from hygm_procedures.api.turns import GivenTurn, Turn, parse_turns, turn_warnings
 from hygm_procedures.calls.annotating import annotated
 from hygm_procedures.calls.context import Context, Row, session_id_of
 from hygm_procedures.calls.indexing import embedded
 from hygm_procedures.calls.placing import IngestOptions, QueuedOptions, place
-from hygm_procedures.errors import UnknownSessionError
-from hygm_procedures.extraction.derivation import Derived, derive
-from hygm_procedures.extraction.lookalikes import anonymous_user
-from hygm_procedures.extraction.reextraction import reextracted
-from hygm_procedures.extraction.spans import Extraction
-from hygm_procedures.extraction.turns import GivenTurn, Turn, parse_turns, warnings_about
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.core.errors import UnknownSessionError
+from hygm_procedures.core.ids import Id, anonymous_user
+from hygm_procedures.core.schema import VECTORS
+from hygm_procedures.facts.reextraction import reextracted
+from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.ontology.schedule import is_due
-from hygm_procedures.store import backlog, relabel
-from hygm_procedures.store.jobs import add_job
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import VECTORS
-from hygm_procedures.store.sessions import Session, read_turn
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.users import is_anonymous
-from hygm_procedures.store.versions import Version, Versions
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.jobs.job_nodes import add_job
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session, read_turn
+from hygm_procedures.store.memory.users import is_anonymous
+from hygm_procedures.store.versions import relabel, relabel_backlog
+from hygm_procedures.store.versions.versions import Version, Versions
 from hygm_procedures.store.writer import Writer
 
 
@@ -36,8 +35,8 @@ def ingest_with(context: Context, user: object, session_id: object, turns: objec
     memory, versions = context.open_for_session(user, session_id)
     session = Session(memory, session_id)
     placement = place(session, given, chosen)
-    derived: list[Derived] = []
-    warnings = warnings_about(given) + placement.warnings
+    derived: list[TurnFacts] = []
+    warnings = turn_warnings(given) + placement.warnings
     if is_anonymous(user) and memory.names.user_id != anonymous_user(session_id):
         warnings.append(f"this session's user is {memory.names.user_id!r}, as another session has the usual one")
     if placement.places or session.node is None:
@@ -112,21 +111,21 @@ def _ask(context: Context, version: Version, texts: Sequence[str]) -> tuple[dict
 
 def _write(
     context: Context, memory: Memory, versions: Versions, session: Session, turns: list[Turn], warnings: list[str]
-) -> list[Derived]:
+) -> list[TurnFacts]:
     """Adds to the warnings."""
     turns, lacking = annotated(context.sidecar, versions.adopted.catalog, turns)
     vectors, unembedded = embedded(context, session, {turn.turn_id: turn.text for turn in turns})
     warnings += lacking + unembedded
     versions.open_for_writing()
     vocabulary, trash = versions.vocabulary(), Trash()
-    if backlog.remaining(memory):
+    if relabel_backlog.remaining(memory):
         # Overwriting a turn first would lose the link between its old nodes and their new types.
         stored = [node for turn in turns if (node := session.turn(turn.turn_id))]
         relabel.relabel_turns(memory, vocabulary, stored, trash)
         trash.empty(memory.graph)
     writer = Writer(memory, trash)
     corrections = memory.corrections(vocabulary)
-    derived = [derive(turn, vocabulary, corrections) for turn in turns]
+    derived = [build_facts(turn, vocabulary, corrections) for turn in turns]
     for node, turn, each in zip(session.store(turns, versions.adopted.number), turns, derived, strict=True):
         writer.write(node, turn, each)
         if turn.text in vectors:
@@ -143,7 +142,7 @@ def _count_towards_a_run(memory: Memory, versions: Versions, session: Session) -
             add_job(memory.graph, "derive", memory.names.user_id)
 
 
-def _summary(session: Session, versions: Versions, derived: list[Derived], skipped: int, warnings: list[str]) -> Row:
+def _summary(session: Session, versions: Versions, derived: list[TurnFacts], skipped: int, warnings: list[str]) -> Row:
     entities = {identity for each in derived for identity in each.entities}
     facts = [fact for each in derived for fact in each.facts.values()]
     return {

@@ -4,19 +4,20 @@ from typing import Annotated, Any, get_args
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from hygm_procedures.api.spans import Stance
+from hygm_procedures.api.values import VALUE_TYPES
 from hygm_procedures.calls.context import Context, OneOrMore, Row
 from hygm_procedures.calls.paging import Cursors, PagingOptions
-from hygm_procedures.extraction.measures import VALUE_TYPES
-from hygm_procedures.extraction.spans import Stance
-from hygm_procedures.extraction.values import GivenId, Id, Time
-from hygm_procedures.ontology.labels import USER, tidy
-from hygm_procedures.store import lookup
-from hygm_procedures.store.fact_search import FactSearch
-from hygm_procedures.store.facts import FactFilter, FactReader, Stretch
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.versions import Versions
+from hygm_procedures.core.ids import GivenId, Id
+from hygm_procedures.core.times import Time
+from hygm_procedures.ontology.labels import USER, tidy_label
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.memory import entity_lookup
+from hygm_procedures.store.memory.fact_reader import FactFilter, FactReader, Stretch
+from hygm_procedures.store.memory.fact_search import FactSearch
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.versions.versions import Versions
 
 _AnyStance = BeforeValidator(lambda given: get_args(Stance) if given == "any" else given)
 _OF_EVIDENCE = ("text", "session_id", "turn_id", "role", "valid_at", "confidence")
@@ -49,15 +50,15 @@ def facts(context: Context, user: object, options: object = None) -> list[Row]:
 
 
 def _label(versions: Versions, relation: str) -> str:
-    name = tidy(relation)
+    name = tidy_label(relation)
     known = versions.adopted.catalog.find("relation", name)
     return known.label if known else name
 
 
 def _entities(memory: Memory, versions: Versions, given: object) -> list[Node]:
-    if isinstance(given, str) and not lookup.is_entity_id(given):
-        return lookup.named(memory, memory.corrections(versions.vocabulary()), given)
-    return [lookup.entity(memory, given, "options.entity")]
+    if isinstance(given, str) and not entity_lookup.is_entity_id(given):
+        return entity_lookup.named(memory, memory.corrections(versions.vocabulary()), given)
+    return [entity_lookup.entity(memory, given, "options.entity")]
 
 
 def _row(memory: Memory, stretch: Stretch, session_id: Id | None) -> Row:

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from hygm_procedures.calls.context import Options
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.extraction.identity import hashed
-from hygm_procedures.store.page import Page
+from hygm_procedures.core.errors import InvalidArgumentError
+from hygm_procedures.core.text import short_hash
+from hygm_procedures.store.memory.page import Page
 
 _CHECKSUM_LENGTH = 8
 
@@ -25,7 +25,7 @@ class Cursors:
     procedure: str
 
     def at(self, position: str) -> str:
-        return position + hashed(self.procedure, position)[:_CHECKSUM_LENGTH]
+        return position + short_hash(self.procedure, position)[:_CHECKSUM_LENGTH]
 
     def position_of(self, cursor: str) -> str:
         position = cursor[:-_CHECKSUM_LENGTH]

@@ -5,12 +5,13 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from hygm_procedures.api.turns import GivenTurn
 from hygm_procedures.calls.context import Options
-from hygm_procedures.extraction.turns import GivenTurn
-from hygm_procedures.extraction.values import GivenId, Id, Time
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.schema import WRITTEN
-from hygm_procedures.store.sessions import Session
+from hygm_procedures.core.ids import GivenId, Id
+from hygm_procedures.core.schema import WRITTEN
+from hygm_procedures.core.times import Time
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.memory.sessions import Session
 
 TAKEN_FOR_A_RESEND = (
     "nothing was stored, because a turn with no id and no time that repeats an earlier one is taken for a resend; "

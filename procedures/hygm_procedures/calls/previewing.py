@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from hygm_procedures.api.turns import Turn, parse_turns
+from hygm_procedures.api.values import as_properties
 from hygm_procedures.calls.annotating import annotated
 from hygm_procedures.calls.context import Context, Options, Row
 from hygm_procedures.calls.ingesting import extracted
-from hygm_procedures.extraction.derivation import Derived, derive
-from hygm_procedures.extraction.identity import THE_USER, Identity
-from hygm_procedures.extraction.measures import as_properties
-from hygm_procedures.extraction.turns import Turn, parse_turns
-from hygm_procedures.extraction.values import Time
+from hygm_procedures.core.times import Time
+from hygm_procedures.facts.identity import THE_USER, Identity
+from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
-from hygm_procedures.store.versions import starting_version
+from hygm_procedures.store.versions.versions import starting_version
 
 
 class ExtractOptions(Options):
@@ -29,10 +29,10 @@ def extract(context: Context, user: object, turns: object, options: object = Non
     vocabulary = Vocabulary(version.catalog, lambda _: version.catalog)
     places = {turn_id: (position, datetime.now(UTC)) for position, turn_id in enumerate(given)}
     turns_read, _ = annotated(context.sidecar, version.catalog, extracted(context, "", given, places, version))
-    return [row for turn in turns_read for row in _preview(turn, derive(turn, vocabulary))]
+    return [row for turn in turns_read for row in _preview(turn, build_facts(turn, vocabulary))]
 
 
-def _preview(turn: Turn, derived: Derived) -> Iterator[Row]:
+def _preview(turn: Turn, derived: TurnFacts) -> Iterator[Row]:
     def end(name: str, identity: Identity | None) -> Row:
         text = identity and ("User" if identity == THE_USER else derived.entities[identity].text)
         return {name: text, f"{name}_type": identity and identity.label}

@@ -5,14 +5,15 @@ from itertools import islice
 
 from pydantic import Field
 
+from hygm_procedures.api.turns import parse_turns
 from hygm_procedures.calls.context import Context, Options, Row, session_id_of
 from hygm_procedures.calls.placing import IngestOptions
-from hygm_procedures.errors import DeriveOffError
-from hygm_procedures.extraction.lookalikes import anonymous_user
-from hygm_procedures.extraction.turns import parse_turns
-from hygm_procedures.extraction.values import GivenId, parse_time
-from hygm_procedures.store.jobs import Jobs, State, add_job, find_jobs
-from hygm_procedures.store.users import is_anonymous, user_id_of
+from hygm_procedures.core.errors import DeriveOffError
+from hygm_procedures.core.ids import GivenId, anonymous_user
+from hygm_procedures.core.job_states import JobState
+from hygm_procedures.core.times import parse_time
+from hygm_procedures.store.jobs.job_nodes import Jobs, add_job, find_jobs
+from hygm_procedures.store.memory.users import is_anonymous, user_id_of
 
 _SHOWN = ("job_id", "kind", "state", "user_id", "session_id", "error")
 
@@ -24,7 +25,7 @@ class DeriveOptions(Options):
 class JobsOptions(Options):
     job_id: str | None = None
     user_id: GivenId | None = None
-    state: State | None = None
+    state: JobState | None = None
     limit: int = Field(default=1000, ge=1)
 
 

@@ -8,20 +8,22 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from hygm_procedures.api.blobs import language_of
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.turns import canonical_role
+from hygm_procedures.api.values import Days, Wording
 from hygm_procedures.calls.context import Context, OneOrMore, Options, Row
 from hygm_procedures.calls.indexing import require_index
-from hygm_procedures.errors import HygmError, InvalidArgumentError
-from hygm_procedures.extraction.blobs import language_of
-from hygm_procedures.extraction.measures import Days, Wording
-from hygm_procedures.extraction.turns import canonical_role
-from hygm_procedures.extraction.values import GivenId, Time
+from hygm_procedures.core.errors import HygmError, InvalidArgumentError
+from hygm_procedures.core.ids import GivenId
+from hygm_procedures.core.job_states import UNFINISHED
+from hygm_procedures.core.times import Time
 from hygm_procedures.recall import periods, vectors
 from hygm_procedures.recall.ranking import Ranking, Scope
 from hygm_procedures.recall.terms import Question
-from hygm_procedures.sidecar import Sidecar
-from hygm_procedures.store.jobs import UNFINISHED, Jobs, find_jobs
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.recollection import Memo, Recollection, blocks_of
+from hygm_procedures.store.jobs.job_nodes import Jobs, find_jobs
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.recall.recall_items import RecallItem, RecallItemBuilder, blocks_of
 
 Signal = Literal["words", "meaning", "facts"]
 
@@ -54,7 +56,7 @@ def recall(context: Context, user: object, text: object, options: object = None,
     memory, versions = context.open(user)
     if not (text := (text or "").strip()[-HEARD:]) or not (blocks := blocks_of(memory)):
         return []
-    listener, vocabulary = _Listener(context), versions.vocabulary()
+    listener, vocabulary = QueryAnalyzer(context), versions.vocabulary()
     period, words = listener.period(text, chosen.now)
     question = Question.of(words, vocabulary.adopted, memory.corrections(vocabulary))
     ranking = Ranking(blocks, chosen.scope(period))
@@ -64,7 +66,7 @@ def recall(context: Context, user: object, text: object, options: object = None,
     if "facts" not in chosen.signals:
         question = question._replace(names=set(), relations=set())
     ranking.add_facts(question.fact_terms())
-    recollection = Recollection(memory, vocabulary, chosen.as_of, ranking.holds)
+    recollection = RecallItemBuilder(memory, vocabulary, chosen.as_of, ranking.holds)
     memos = recollection.of(ranking.best(2 * chosen.limit + _SPARE_HITS), question.fit)
     if (absent := memory.get("turns", 0) - sum(len(block.keys) for block in blocks)) > 0:
         listener.warnings.append(f"{absent} turns are not in the index; call hygm.reindex")
@@ -72,7 +74,7 @@ def recall(context: Context, user: object, text: object, options: object = None,
     return [_row(memo) | shared for memo in islice(_within(memos, chosen.max_chars), chosen.limit)]
 
 
-class _Listener:
+class QueryAnalyzer:
     """What the sidecar makes of the text. It is waited for briefly, and a failure is only a warning."""
 
     def __init__(self, context: Context) -> None:
@@ -105,7 +107,7 @@ class _Listener:
         return True
 
 
-def _within(memos: Iterable[Memo], room: int) -> Iterator[Memo]:
+def _within(memos: Iterable[RecallItem], room: int) -> Iterator[RecallItem]:
     """Whole ones, in order, so that no fact comes without its successor. Only the first is ever cut."""
     for place, memo in enumerate(memos):
         if len(memo.text) > room:
@@ -123,7 +125,7 @@ def _queued(memory: Memory, jobs: Jobs) -> int | None:
     return sum(job.get("kind") in ("ingest", "message") and job.get("state") in UNFINISHED for job in found)
 
 
-def _row(memo: Memo) -> Row:
+def _row(memo: RecallItem) -> Row:
     return {
         "kind": memo.kind,
         "text": memo.text,

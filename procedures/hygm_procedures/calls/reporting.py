@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from hygm_procedures.calls.context import Context, Options, Row
-from hygm_procedures.extraction.synonyms import overlaps_among
-from hygm_procedures.extraction.values import GivenId
+from hygm_procedures.core.ids import GivenId
+from hygm_procedures.facts.synonyms import overlaps_among
 from hygm_procedures.ontology.labels import UNTYPED, USER
 from hygm_procedures.ontology.types import Ontology, Ref
-from hygm_procedures.store import backlog
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.survey import Surveyor
-from hygm_procedures.store.tally import Tally
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.versions import relabel_backlog
+from hygm_procedures.store.versions.survey import Surveyor
+from hygm_procedures.store.versions.survey_totals import SurveyTotals
 
 SYNONYM_SHARE = 0.5
 
@@ -29,12 +29,12 @@ def ontology_report(context: Context, user: object, options: object = None) -> l
     surveyor = Surveyor(memory, versions)
     issues = []
     if chosen.sessions is None:
-        tally = Tally(surveyor.of_user(), chosen.limit)
+        tally = SurveyTotals(surveyor.of_user(), chosen.limit)
     else:
         sessions = {session_id: Session(memory, session_id).node for session_id in chosen.sessions}
-        tally = Tally(surveyor.of_sessions(filter(None, sessions.values())), chosen.limit)
+        tally = SurveyTotals(surveyor.of_sessions(filter(None, sessions.values())), chosen.limit)
         issues += [f"there is no session {session_id!r}" for session_id, node in sessions.items() if not node]
-    if left := backlog.remaining(memory):
+    if left := relabel_backlog.remaining(memory):
         issues.append(f"{left} turns still await relabelling; call hygm.relabel")
 
     violations = _violations(tally)
@@ -70,7 +70,7 @@ def label_counts(counts: Counter[str]) -> list[Row]:
     return [{"label": label, "count": n} for label, n in sorted(counts.items(), key=lambda c: (-c[1], c[0]))]
 
 
-def _violations(tally: Tally) -> list[Row]:
+def _violations(tally: SurveyTotals) -> list[Row]:
     commonest_first = sorted(tally.violations, key=lambda violation: (-tally.violations[violation], violation))
     return [
         {**violation._asdict(), "count": tally.violations[violation], "samples": tally.samples[violation]}
@@ -78,14 +78,14 @@ def _violations(tally: Tally) -> list[Row]:
     ]
 
 
-def _unused(active: Ontology, tally: Tally) -> list[str]:
+def _unused(active: Ontology, tally: SurveyTotals) -> list[str]:
     """The user's own node is always an instance of User."""
     used = {Ref("node", label) for label in (USER, *tally.entities)}
     used |= {Ref("relation", label) for label in tally.relations}
     return [declared.label for declared in active.types if declared.ref not in used]
 
 
-def _likely_synonyms(tally: Tally) -> list[Row]:
+def _likely_synonyms(tally: SurveyTotals) -> list[Row]:
     """Two relations that link the same pairs: a few at least, and most of those of the rarer."""
     return [
         {"relations": sorted((overlap.rarer, overlap.commoner)), "pairs": overlap.shared, "share": share}
@@ -94,7 +94,7 @@ def _likely_synonyms(tally: Tally) -> list[Row]:
     ]
 
 
-def _issues(tally: Tally, violations: list[Row], synonyms: list[Row]) -> Iterator[str]:
+def _issues(tally: SurveyTotals, violations: list[Row], synonyms: list[Row]) -> Iterator[str]:
     for violation in violations:
         yield f"{violation['reason']} ({violation['count']})"
     if tally.entities and not tally.relations:

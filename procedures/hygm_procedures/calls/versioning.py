@@ -5,17 +5,17 @@ from dataclasses import asdict
 
 from pydantic import TypeAdapter, ValidationError
 
-from hygm_procedures import limits
 from hygm_procedures.calls.adopting import move_to
 from hygm_procedures.calls.context import Context, Options, Row
-from hygm_procedures.errors import InvalidArgumentError, problems
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import InvalidArgumentError, validation_problems
+from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology import aggregation, sources
 from hygm_procedures.ontology.changes import Change
 from hygm_procedures.ontology.diff import diff
 from hygm_procedures.ontology.supply import digest, supply
 from hygm_procedures.ontology.syntax import Syntax
-from hygm_procedures.settings import Bounds
-from hygm_procedures.store import backlog
+from hygm_procedures.store.versions import relabel_backlog
 
 _CHANGES = TypeAdapter(list[Change])
 
@@ -54,7 +54,7 @@ def load_ontology(context: Context, user: object, source: str, options: object =
             "version": version.number,
             "status": versions.get(version.number).status,
             "changed": (versions.adopted.number, versions.latest.number) != (base.number, latest.number),
-            "remaining": backlog.remaining(memory),
+            "remaining": relabel_backlog.remaining(memory),
             "warnings": [*draft.warnings, *aggregation.size_warnings(version.catalog.active, memory.bounds())],
         }
     ]
@@ -85,7 +85,7 @@ def configure(context: Context, user: object, bounds: object = None) -> list[Row
         try:
             checked = Bounds.model_validate(own)
         except ValidationError as error:
-            raise InvalidArgumentError(*problems(error, "bounds")) from None
+            raise InvalidArgumentError(*validation_problems(error, "bounds")) from None
         versions.open_for_writing()
         memory.set(bounds=checked.model_dump_json(exclude_unset=True))
     return [memory.bounds().model_dump()]
@@ -99,4 +99,4 @@ def _changes(given: object) -> list[Change]:
     try:
         return _CHANGES.validate_python(given)
     except ValidationError as error:
-        raise InvalidArgumentError(*problems(error, "changes")) from None
+        raise InvalidArgumentError(*validation_problems(error, "changes")) from None

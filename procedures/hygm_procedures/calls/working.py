@@ -3,18 +3,18 @@
 import json
 from dataclasses import replace
 
-from hygm_procedures.answers import Answered, Answers, gather
+from hygm_procedures.api.model_answers import AnsweredSidecar, Answers, gather_answers
+from hygm_procedures.api.spans import Extraction
+from hygm_procedures.api.turns import parse_turns
 from hygm_procedures.calls import ingesting
 from hygm_procedures.calls.context import Context, Row, session_id_of
 from hygm_procedures.calls.indexing import lacking_vectors
 from hygm_procedures.calls.placing import QueuedOptions, place
-from hygm_procedures.errors import UnknownSessionError
-from hygm_procedures.extraction.spans import Extraction
-from hygm_procedures.extraction.turns import parse_turns
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.core.errors import UnknownSessionError
+from hygm_procedures.core.ids import Id
 from hygm_procedures.ontology.types import Ontology
 from hygm_procedures.recall.passages import passages_of
-from hygm_procedures.store.sessions import Session, read_turn
+from hygm_procedures.store.memory.sessions import Session, read_turn
 
 
 def unread(context: Context, user: object, session_id: object, turns: object, options: object = None) -> list[Row]:
@@ -25,14 +25,14 @@ def unread(context: Context, user: object, session_id: object, turns: object, op
 
 def read(context: Context, user: object, session_id: object, turns: object, options: object = None) -> list[Row]:
     """Those answers, for a caller that cannot reach the sidecar itself."""
-    answers = gather(context.sidecar, *_unread(context, user, session_id, turns, options))
+    answers = gather_answers(context.sidecar, *_unread(context, user, session_id, turns, options))
     return [{"answers": answers.as_text()}]
 
 
 def commit(
     context: Context, user: object, session_id: object, turns: object, options: object, answers: str
 ) -> list[Row]:
-    answered = replace(context, sidecar=Answered(Answers.model_validate_json(answers), context.sidecar))
+    answered = replace(context, sidecar=AnsweredSidecar(Answers.model_validate_json(answers), context.sidecar))
     if turns is not None:
         return ingesting.ingest_with(answered, user, session_id, turns, QueuedOptions.of(options))
     try:

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from hygm_procedures import limits
-from hygm_procedures.errors import InvalidArtifactError, NewerFormatError, problems
-from hygm_procedures.extraction.values import storable
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import InvalidArtifactError, NewerFormatError, validation_problems
+from hygm_procedures.core.text import storable
 
 Json = dict[str, Any]
 Layer = Literal["kg", "gi", "bridge"]
@@ -74,7 +74,7 @@ def read_artifact(given: object) -> Artifact:
     try:
         (_Bridge if layer == "bridge" else _Graph).model_validate(document)
     except ValidationError as error:
-        raise InvalidArtifactError(*problems(error)[:10]) from None
+        raise InvalidArtifactError(*validation_problems(error)[:10]) from None
     if major < current or not version[2]:
         document["schema_version"] = VERSIONS[layer]
     else:

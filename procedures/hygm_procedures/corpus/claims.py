@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from hygm_procedures.core.text import storable
 from hygm_procedures.corpus.artifacts import Json
 from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.corpus.ids import bare, topic_slug
 from hygm_procedures.corpus.rules import is_local, type_of_id
-from hygm_procedures.extraction.values import storable
-from hygm_procedures.ontology.labels import UNTYPED, objection, tidy
+from hygm_procedures.ontology.labels import UNTYPED, label_problem, tidy_label
 
 IDENTITY_TYPES = {"person": "Person", "org": "Organization", "topic": "Topic"}
 
@@ -68,8 +68,8 @@ class Claims(dict[Place, Claim]):
         return self._places[node_id]
 
     def link(self, edge: Json) -> Link:
-        label = tidy(edge["type"])
-        usable = UNTYPED if objection("relation", label) else label
+        label = tidy_label(edge["type"])
+        usable = UNTYPED if label_problem("relation", label) else label
         return Link(self.place(edge["from"]), usable, self.place(edge["to"]))
 
     def _define(self, node: Json, episode_id: str) -> None:

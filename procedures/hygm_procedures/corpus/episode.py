@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
+from hygm_procedures.core.text import Text
 from hygm_procedures.corpus.artifacts import LAYERS, Json, Layer
 from hygm_procedures.corpus.ids import digest
-from hygm_procedures.extraction.values import Text
 
 
 class Segment(BaseModel, extra="allow"):
@@ -37,7 +37,7 @@ class Episode(BaseModel, frozen=True):
     def fingerprint(self) -> str:
         return digest(self.as_text())
 
-    def but(self, **fields: object) -> Self:
+    def replace(self, **fields: object) -> Self:
         return self.model_copy(update=fields)
 
     def document(self, layer: Layer) -> Json | None:
@@ -52,4 +52,4 @@ class Episode(BaseModel, frozen=True):
         if self.files.get(layer) == document:
             return self
         files = dict(sorted((self.files | {layer: document}).items()))
-        return self.but(files=files, enriched=self.enriched if layer == "bridge" else {})
+        return self.replace(files=files, enriched=self.enriched if layer == "bridge" else {})

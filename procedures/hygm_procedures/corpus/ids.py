@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 
-from hygm_procedures.extraction.identity import normalise
+from hygm_procedures.core.text import normalise
 
 SLUG_LENGTH = 80
 

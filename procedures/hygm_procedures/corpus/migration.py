@@ -2,9 +2,9 @@
 
 import re
 
+from hygm_procedures.core.errors import LegacyArtifactError
 from hygm_procedures.corpus.artifacts import Artifact, Json, text_of
 from hygm_procedures.corpus.rules import type_of_id
-from hygm_procedures.errors import LegacyArtifactError
 
 _OLD_PREFIXES = {"entity:person:": "person:", "speaker:": "person:", "entity:organization:": "org:"}
 _OLD_ID = re.compile(f"^(?:{'|'.join(_OLD_PREFIXES)})")

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.changes import Change, VetoError, apply
 from hygm_procedures.ontology.diff import Entry
 from hygm_procedures.ontology.labels import KINDS, Kind
 from hygm_procedures.ontology.manual import is_core
 from hygm_procedures.ontology.types import Ontology, Ref, Type
-from hygm_procedures.settings import Bounds
 
 
 @dataclass

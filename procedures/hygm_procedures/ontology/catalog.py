@@ -44,7 +44,7 @@ class Catalog:
     def _without_pooled_ends(self, each: Type) -> Type:
         if not isinstance(each, RelationType):
             return each
-        return each.but(
+        return each.replace(
             **{side: tuple(end for end in each.side(side) if ("node", end) not in self.pooled) for side in SIDES}
         )
 

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from hygm_procedures.ontology.catalog import Catalog
-from hygm_procedures.ontology.labels import USER, Kind, tidy
+from hygm_procedures.ontology.labels import USER, Kind, tidy_label
 from hygm_procedures.ontology.manual import is_core
 from hygm_procedures.ontology.types import SIDES, NodeType, Ref, RelationType, Scope, Side, Type, unique
 from hygm_procedures.ontology.validation import validate_model
@@ -45,7 +45,7 @@ class Change(BaseModel):
     @field_validator("label", "into", "start_labels", "end_labels", "start_of", "end_of")
     @classmethod
     def _tidy(cls, given: str | tuple[str, ...]) -> str | tuple[str, ...]:
-        return tidy(given) if isinstance(given, str) else unique(map(tidy, given))
+        return tidy_label(given) if isinstance(given, str) else unique(map(tidy_label, given))
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_op(self) -> Self:
@@ -91,7 +91,7 @@ def _define(catalog: Catalog, change: Change) -> Type:
 
 def _with_end(relation: Type, side: Side, label: str) -> Type:
     assert isinstance(relation, RelationType)
-    return relation.but(**{side: unique((*relation.side(side), label))}) if relation.side(side) else relation
+    return relation.replace(**{side: unique((*relation.side(side), label))}) if relation.side(side) else relation
 
 
 def _merge(catalog: Catalog, change: Change) -> Catalog:
@@ -100,7 +100,7 @@ def _merge(catalog: Catalog, change: Change) -> Catalog:
         target = _active(catalog, change.kind, change.into)
         merged = _fused(catalog, source, target)
     else:
-        target, merged = source, source.but(label=change.into, aliases=source.names)
+        target, merged = source, source.replace(label=change.into, aliases=source.names)
     types = [merged if each is target else each for each in catalog.known.types if each is target or each is not source]
     if change.kind == "node":
         types = [
@@ -121,7 +121,7 @@ def _fused(catalog: Catalog, source: Type, target: Type) -> Type:
         raise VetoError(f"{source.label} cannot be merged into itself")
     if target.ref == ("node", USER):
         raise VetoError("User is the user's own node; merge into Person")
-    merged = target.but(
+    merged = target.replace(
         aliases=(*target.aliases, *source.names),
         pinned=target.pinned or source.pinned,
         catch_all=target.catch_all or source.catch_all,
@@ -133,8 +133,8 @@ def _fused(catalog: Catalog, source: Type, target: Type) -> Type:
             ours, theirs = source.side(side), target.side(side)
             if ours and theirs and not any(catalog.find_active("node", end) for end in set(ours) & set(theirs)):
                 raise VetoError(f"the {side} of {source.label} and {target.label} share nothing")
-            merged = merged.but(**{side: unique((*theirs, *ours)) if ours and theirs else ()})
-        merged = merged.but(single_valued=source.single_valued and target.single_valued)
+            merged = merged.replace(**{side: unique((*theirs, *ours)) if ours and theirs else ()})
+        merged = merged.replace(single_valued=source.single_valued and target.single_valued)
     return merged
 
 

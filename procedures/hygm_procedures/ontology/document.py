@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from hygm_procedures import limits
-from hygm_procedures.errors import InvalidOntologyError
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import InvalidOntologyError
 
 
 class _Loader(yaml.SafeLoader):

@@ -19,7 +19,7 @@ _RESERVED: dict[Kind, frozenset[str]] = {
 }
 
 
-def tidy(label: str) -> str:
+def tidy_label(label: str) -> str:
     """`works at` and `co-worker` as `works_at` and `co_worker`."""
     return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFC", label).strip())
 
@@ -28,7 +28,7 @@ def is_reserved(kind: Kind, label: str) -> bool:
     return label in _RESERVED[kind] or label.startswith(("Hygm", "HYGM_"))
 
 
-def objection(kind: Kind, label: str) -> str | None:
+def label_problem(kind: Kind, label: str) -> str | None:
     """Why a tidied label cannot be used, if it cannot."""
     if len(label) > MAX_LENGTH:
         return f"{label[:20]!r}... is longer than {MAX_LENGTH} characters; shorten it"

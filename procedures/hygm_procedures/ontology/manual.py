@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from hygm_procedures import limits
-from hygm_procedures.errors import InvalidOntologyError, path, reason
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import InvalidOntologyError, path, reason
 from hygm_procedures.ontology.document import Document
-from hygm_procedures.ontology.labels import tidy
+from hygm_procedures.ontology.labels import tidy_label
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType, Type, unique
 from hygm_procedures.ontology.validation import validate_model
 
@@ -100,7 +100,11 @@ class _Reading:
 
     def _tidied(self, each: Type, line: int) -> Type:
         self._warnings += [
-            f"line {line}: {name!r} is stored as {tidy(name)!r}" for name in each.names if tidy(name) != name
+            f"line {line}: {name!r} is stored as {tidy_label(name)!r}"
+            for name in each.names
+            if tidy_label(name) != name
         ]
         lists = ("aliases", *(SIDES if isinstance(each, RelationType) else ()))
-        return each.but(label=tidy(each.label), **{key: unique(map(tidy, getattr(each, key))) for key in lists})
+        return each.replace(
+            label=tidy_label(each.label), **{key: unique(map(tidy_label, getattr(each, key))) for key in lists}
+        )

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from hygm_procedures import limits
-from hygm_procedures.errors import HygmError, InvalidArgumentError, InvalidSettingError
-from hygm_procedures.files import read_text
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import HygmError, InvalidArgumentError, InvalidSettingError
+from hygm_procedures.core.files import read_text
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.manual import BUNDLED, Draft, ManualStrategy, bundled
 from hygm_procedures.ontology.supply import pinned

@@ -16,7 +16,7 @@ def digest(model: Ontology) -> str:
 def pinned(model: Ontology) -> Ontology:
     """Every type is pinned, unless its source says `pinned: false`."""
     return model.with_types(
-        each if "pinned" in each.model_fields_set else each.but(pinned=True) for each in model.types
+        each if "pinned" in each.model_fields_set else each.replace(pinned=True) for each in model.types
     )
 
 
@@ -29,7 +29,7 @@ def supply(base: Catalog, model: Ontology, *, keep_learned: bool) -> Catalog:
     counts: Counter[Ref] = Counter()
     pooled = []
     for old in base.known.types:
-        old = old.but(aliases=tuple(name for name in old.aliases if not given.find(old.kind, name)))
+        old = old.replace(aliases=tuple(name for name in old.aliases if not given.find(old.kind, name)))
         old = old.renaming_ends(new_labels) if isinstance(old, RelationType) else old
         ref = given.by_name.get(old.ref, old).ref
         counts[ref] += base.counts.get(old.ref, 0)
@@ -43,9 +43,9 @@ def supply(base: Catalog, model: Ontology, *, keep_learned: bool) -> Catalog:
 
 def _continued(new: Type, old: Type, given: Catalog, learned: Set[Ref]) -> Type:
     """A supplied type, with the aliases that it had learned and the ends that the source is silent on."""
-    new = new.but(aliases=(*new.aliases, *(name for name in old.aliases if Ref(old.kind, name) in learned)))
+    new = new.replace(aliases=(*new.aliases, *(name for name in old.aliases if Ref(old.kind, name) in learned)))
     if isinstance(new, RelationType) and isinstance(old, RelationType):
         for side in filter(new.side, SIDES):
             silent = (end for end in old.side(side) if not given.find("node", end))
-            new = new.but(**{side: unique((*new.side(side), *silent))})
+            new = new.replace(**{side: unique((*new.side(side), *silent))})
     return new

@@ -24,7 +24,7 @@ class Ref(NamedTuple):
 class _Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    def but(self, **fields: Any) -> Self:
+    def replace(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)
 
 
@@ -70,7 +70,7 @@ class RelationType(_Type):
         return self.start_labels if side == "start_labels" else self.end_labels
 
     def renaming_ends(self, labels: Mapping[str, str]) -> Self:
-        return self.but(**{side: unique(labels.get(end, end) for end in self.side(side)) for side in SIDES})
+        return self.replace(**{side: unique(labels.get(end, end) for end in self.side(side)) for side in SIDES})
 
 
 Type = NodeType | RelationType
@@ -88,7 +88,7 @@ class Ontology(_Value):
 
     def with_types(self, types: Iterable[Type]) -> Self:
         types = tuple(types)
-        return self.but(
+        return self.replace(
             entity_types=tuple(each for each in types if isinstance(each, NodeType)),
             relation_types=tuple(each for each in types if isinstance(each, RelationType)),
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hygm_procedures.ontology.labels import PERSON, USER, objection
+from hygm_procedures.ontology.labels import PERSON, USER, label_problem
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType
 
 
@@ -23,7 +23,7 @@ def validate_model(model: Ontology) -> list[Problem]:
     for position, each in enumerate(model.types):
         messages = []
         for name in each.names:
-            if why := objection(each.kind, name):
+            if why := label_problem(each.kind, name):
                 messages.append(why)
             elif Ref(each.kind, name) in seen:
                 messages.append(f"{name!r} names two {each.kind} types; keep one")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hygm_procedures.extraction.measures import Days
-from hygm_procedures.extraction.turns import Turn
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.api.values import Days
 from hygm_procedures.recall import vectors
 from hygm_procedures.recall.passages import bounds_of
 from hygm_procedures.recall.terms import code, of_facts

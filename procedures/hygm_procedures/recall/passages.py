@@ -2,8 +2,8 @@
 
 from bisect import bisect
 
-from hygm_procedures.extraction.blobs import language_of
-from hygm_procedures.extraction.sentences import Sentences
+from hygm_procedures.api.blobs import language_of
+from hygm_procedures.facts.sentences import Sentences
 
 LONGEST = 800
 """Stored vectors follow these pieces, so another length is another format."""

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from hygm_procedures.extraction.measures import Days
+from hygm_procedures.api.values import Days
 
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hygm_procedures.extraction.values import Id
+from hygm_procedures.core.ids import Id
 from hygm_procedures.recall.block import Block, Column, Floats, Integers, identifier, microseconds
 from hygm_procedures.recall.periods import Period
 

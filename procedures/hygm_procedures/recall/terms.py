@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hygm_procedures.extraction.corrections import Corrections
-from hygm_procedures.extraction.derivation import Fact
-from hygm_procedures.extraction.identity import THE_USER, name_of
-from hygm_procedures.extraction.turns import Turn
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.facts.corrections import Corrections
+from hygm_procedures.facts.identity import THE_USER, name_of
+from hygm_procedures.facts.turn_facts import Fact
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.recall.words import FIRST_PERSON, split, stems

@@ -10,14 +10,14 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from hygm_procedures.extraction.identity import hashed
+from hygm_procedures.core.text import short_hash
 from hygm_procedures.recall.passages import bounds_of
 
 _TAG = 8
 
 
 def tag(text: str) -> str:
-    return hashed(text)[:_TAG]
+    return short_hash(text)[:_TAG]
 
 
 def as_floats(vector: bytes) -> NDArray[np.float32]:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from hygm_procedures.extraction.identity import normalise
+from hygm_procedures.core.text import normalise
 
 FIRST_PERSON = frozenset(("i", "me", "my", "mine", "myself", "we", "us", "our"))
 

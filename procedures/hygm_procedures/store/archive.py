@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from hygm_procedures.errors import InvalidFileError
-from hygm_procedures.extraction.archive import ArchivedSession, ArchivedTurn, ArchivedVersion, Header
-from hygm_procedures.extraction.derivation import derive
-from hygm_procedures.extraction.turns import Turn
-from hygm_procedures.extraction.values import Id, parse_time
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.jobs import create_job, tag_by_id
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import ADOPTED, FORMAT, MESSAGE, NEXT, REQUEST, REVISION, VERSION, WRITTEN, Keyed
-from hygm_procedures.store.sessions import Session, read_turn
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.versions import Versions
+from hygm_procedures.api.export_format import ArchivedSession, ArchivedTurn, ArchivedVersion, Header
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.errors import InvalidFileError
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import ADOPTED, FORMAT, MESSAGE, NEXT, REQUEST, REVISION, VERSION, WRITTEN, KeyKind
+from hygm_procedures.core.times import parse_time
+from hygm_procedures.facts.turn_facts import build_facts
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.jobs.job_nodes import create_job, tag_by_id
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session, read_turn
+from hygm_procedures.store.versions.versions import Versions
 from hygm_procedures.store.writer import Writer
 
 _OF_A_JOB = (
@@ -57,7 +58,7 @@ def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Heade
             (found, at) for key, at in memory.get_json("recent", {}).items() if (found := session_id(key)) is not None
         ],
         bounds=memory.own_bounds(),
-        versions=sorted((archived(node) for _, node in memory.walk(Keyed.VERSION)), key=lambda each: each.version),
+        versions=sorted((archived(node) for _, node in memory.walk(KeyKind.VERSION)), key=lambda each: each.version),
         corrections=memory.corrections(versions.vocabulary()).made,
         jobs=list(map(_archived_job, pending)),
     )
@@ -118,7 +119,7 @@ def restore_header(memory: Memory, header: Header) -> None:
         memory.graph.create_edge(earlier, NEXT, later, {})
     memory.graph.create_edge(memory.user, ADOPTED, nodes[adopted[0]], {})
     memory.set(adopted=adopted[0], latest=numbers[-1], revision=header.revision, substantial=header.substantial)
-    recent = {memory.names.key(Keyed.SESSION, session_id): at for session_id, at in header.recent}
+    recent = {memory.names.key(KeyKind.SESSION, session_id): at for session_id, at in header.recent}
     memory.set_json(bounds=header.checked_bounds(), recent=recent)
     memory.store_corrections(header.corrections)
     for number in numbers:
@@ -136,7 +137,7 @@ def restore_sessions(memory: Memory, versions: Versions, sessions: Iterable[Arch
                 f"session {archived.session_id!r}: {misfit or 'it, or a turn of it, is there twice'}"
             )
         for node, turn in restore_turns(session, archived):
-            writer.write(node, turn, derive(turn, vocabulary, corrections))
+            writer.write(node, turn, build_facts(turn, vocabulary, corrections))
     writer.finish()
     memory.set(recent=recent)
 
@@ -157,8 +158,8 @@ def restore_turns(session: Session, archived: ArchivedSession) -> list[tuple[Nod
 
 
 def _restore_version(memory: Memory, version: ArchivedVersion) -> Node:
-    key = memory.names.key(Keyed.VERSION, version.version)
-    delta = version.delta and [memory.names.key(Keyed.SESSION, each) for each in version.delta]
+    key = memory.names.key(KeyKind.VERSION, version.version)
+    delta = version.delta and [memory.names.key(KeyKind.SESSION, each) for each in version.delta]
     if not isinstance(json.loads(version.changelog), list) or not isinstance(json.loads(version.report), dict):
         raise InvalidFileError(f"the changelog or the report of version {version.version} has the wrong shape")
     memory.find(key)

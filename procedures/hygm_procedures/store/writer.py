@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from hygm_procedures.extraction.derivation import Derived, Entity, Fact
-from hygm_procedures.extraction.identity import THE_USER
-from hygm_procedures.extraction.turns import Turn
-from hygm_procedures.extraction.values import Id
-from hygm_procedures.store.entities import Entities, is_derived, mentions_in
-from hygm_procedures.store.graph import Edge, Node, all_edges, update
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import CONFORMANT, MENTIONED_IN, SOURCES, SPELLING
-from hygm_procedures.store.timelines import Timelines
-from hygm_procedures.store.trash import Trash
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import CONFORMANT, MENTIONED_IN, SOURCES, SPELLING
+from hygm_procedures.facts.identity import THE_USER
+from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts
+from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, update
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.entities import Entities, is_derived, mentions_in
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.superseding import Timelines
 
 
 class _Wanted(NamedTuple):
@@ -40,7 +40,7 @@ class Writer:
         self._to_review: dict[int, Node] = {}
         self.timelines = Timelines(memory, trash)
 
-    def write(self, node: Node, turn: Turn, derived: Derived) -> None:
+    def write(self, node: Node, turn: Turn, derived: TurnFacts) -> None:
         self._memory.graph.check_abort()
         mentions = self._trash.kept(mentions_in(node))
         facts = {edge.id: edge for mention in mentions for edge in self._facts_on(mention.start, turn)}

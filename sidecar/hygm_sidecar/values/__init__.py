@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hygm_procedures.extraction.measures import Value, Wording
+from hygm_procedures.api.values import Value, Wording
 from hygm_sidecar.values import amounts, clocks, days
 
 _LEAD_IN = re.compile(r"^(?:(?:about|around|approximately|roughly|only|just|exactly|on|in|at|for|from|the)\b\s*|~\s*)+")

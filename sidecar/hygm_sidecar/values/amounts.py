@@ -8,7 +8,7 @@ from decimal import Decimal
 from number_parser import parse_number
 from price_parser.parser import parse_number as parse_digits
 
-from hygm_procedures.extraction.measures import Amount, Length, Price
+from hygm_procedures.api.values import Amount, Length, Price
 
 _SCALES = {"dozen": 12, "k": 1000, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _WORDS = {

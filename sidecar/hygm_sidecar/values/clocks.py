@@ -3,7 +3,7 @@
 import re
 from datetime import time
 
-from hygm_procedures.extraction.measures import Hours
+from hygm_procedures.api.values import Hours
 
 _WORDS = {
     "noon": "12pm",

@@ -8,7 +8,7 @@ from functools import cache
 from dateparser.date import DateDataParser
 from dateutil.relativedelta import relativedelta
 
-from hygm_procedures.extraction.measures import Days
+from hygm_procedures.api.values import Days
 from hygm_sidecar.values.amounts import number
 
 AHEAD, BEHIND = timedelta(days=60), timedelta(days=120)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hygm_client.archive import export_user
+from hygm_client.admin.archive import export_user
 from tests.support.command import hygm
 
 DIGITS = "9" * 5000

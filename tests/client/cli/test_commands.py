@@ -1,7 +1,7 @@
 import json
 import re
 
-from hygm_client import throwaway
+from hygm_client.local import temp_servers
 from tests.support.command import hygm
 from tests.support.hosts import Memgraph
 
@@ -36,7 +36,7 @@ def test_the_shell_can_complete_a_command():
 
 def test_serve_ends_with_a_coded_error_when_it_has_no_model(tmp_path):
     output = hygm(
-        "serve", "--port", throwaway.free_port(), status=1, HYGM_MODEL="stand-in", HYGM_CACHE_DIR=str(tmp_path)
+        "serve", "--port", temp_servers.free_port(), status=1, HYGM_MODEL="stand-in", HYGM_CACHE_DIR=str(tmp_path)
     )
     assert output.splitlines()[-1] == "[model_unavailable] the stand-in has not been trained; run `hygm stand-in`"
 

@@ -6,8 +6,9 @@ import sys
 import pytest
 from neo4j.exceptions import Neo4jError
 
-from hygm_client import Client, throwaway
-from hygm_client.database import Database
+from hygm_client import Client
+from hygm_client.admin.database import Database
+from hygm_client.local import temp_servers
 from tests.support.command import hygm
 
 APPLICATION = [
@@ -223,7 +224,7 @@ def test_doctor_passes_a_sound_installation(client, uri):
 
 
 def test_doctor_names_a_server_that_is_down():
-    output = hygm("doctor", "--uri", f"bolt://127.0.0.1:{throwaway.free_port()}", status=1)
+    output = hygm("doctor", "--uri", f"bolt://127.0.0.1:{temp_servers.free_port()}", status=1)
     assert failures(output) == ["server"]
     assert "check that it is running" in output
 
@@ -236,7 +237,7 @@ def test_doctor_names_a_server_that_is_down():
         ("--isolation-level=READ_COMMITTED", {}, "transactions", "SNAPSHOT_ISOLATION"),
         (
             "--bolt-num-workers=2",
-            {"HYGM_SIDECAR_URL": f"http://127.0.0.1:{throwaway.free_port()}"},
+            {"HYGM_SIDECAR_URL": f"http://127.0.0.1:{temp_servers.free_port()}"},
             "sidecar",
             "hygm serve",
         ),

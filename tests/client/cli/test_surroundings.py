@@ -11,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from hygm_client.demo.show import SAMPLE
+from hygm_client.local.demo.show import SAMPLE
 from tests.support.command import hygm
 
 COMMAND = [sys.executable, "-m", "hygm_client"]

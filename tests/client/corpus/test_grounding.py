@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from hygm_client.admin.database import Database
 from hygm_client.corpus import grounding
-from hygm_client.database import Database
 from hygm_procedures.corpus.artifacts import edge
 from tests.support.command import hygm
 from tests.support.episodes import backed, gi, insight, quote

@@ -4,7 +4,7 @@ import pytest
 
 from hygm_client.corpus.details import read_feed
 from hygm_client.corpus.transcripts import Cue, read_transcript
-from hygm_procedures.errors import InvalidFileError
+from hygm_procedures.core.errors import InvalidFileError
 
 SRT = """\
 1

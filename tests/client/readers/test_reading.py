@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from hygm_client.readers import Choices, Reading, read_sessions, reading, session
-from hygm_procedures.errors import InvalidFileError
+from hygm_procedures.core.errors import InvalidFileError
 from tests.support.hosts import Embedded
 
 MESSAGES = [{"role": "user", "content": "Grüß dich"}, {"role": "assistant", "content": "Hello"}]

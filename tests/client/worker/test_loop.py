@@ -8,10 +8,10 @@ import pytest
 from neo4j.exceptions import ClientError
 
 from hygm_client import Client, errors
-from hygm_client.database import Database
+from hygm_client.admin.database import Database
 from hygm_client.worker.queue import Queue, ready
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.settings import Settings
 from tests.support.changes import FIRMS, add, merge, retire
 from tests.support.command import hygm
 from tests.support.hosts import Memgraph

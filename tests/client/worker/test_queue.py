@@ -4,7 +4,7 @@ import pytest
 from neo4j import Transaction
 
 from hygm_client.worker.queue import Queue
-from hygm_procedures.settings import Settings
+from hygm_procedures.core.settings import Settings
 from tests.support.hosts import Memgraph
 from tests.support.working import drain, worker
 

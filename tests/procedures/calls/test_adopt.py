@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hygm_procedures import errors
+from hygm_procedures.core import errors
 from tests.support.changes import FIRMS, add, change_to, merge, retire
 from tests.support.turns import said
 

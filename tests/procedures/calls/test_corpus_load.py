@@ -4,14 +4,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hygm_procedures.corpus.artifacts import edge, node
-from hygm_procedures.errors import (
+from hygm_procedures.core.errors import (
     InvalidArgumentError,
     InvalidArtifactError,
     LegacyArtifactError,
     NewerFormatError,
     UnknownEpisodeError,
 )
+from hygm_procedures.corpus.artifacts import edge, node
 from tests.support.episodes import backed, gi, insight, kg, person, quote, topic
 from tests.support.hosts import Embedded
 from tests.support.turns import said

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hygm_procedures.store import embedded
+from hygm_procedures.store.graph import in_memory
 from tests.support.chatter import RELATIONS, SESSIONS, STANCES, chat, facts
 from tests.support.hosts import ByNode, Embedded
 from tests.support.turns import said, stating
@@ -102,7 +102,7 @@ def test_a_filtered_call_walks_only_its_entities_and_their_namesakes(monkeypatch
     host.call("ingest", "ada", "other", [stating("[I|User] visited [Graz|Location]", "visited", "2024-01-01")])
     user = ByNode(host.picture().node("User").id)
     for name in ("in_edges", "out_edges"):
-        original = getattr(embedded._Node, name)
-        monkeypatch.setattr(embedded._Node, name, lambda node, walk=original: walked.append(node) or walk(node))
+        original = getattr(in_memory._Node, name)
+        monkeypatch.setattr(in_memory._Node, name, lambda node, walk=original: walked.append(node) or walk(node))
     host.rows("facts", user, options | EVERYTHING)
     assert {node.get("text") for node in walked if node.get("session_id") != "theirs"} == {"jazz", "Jazz"}

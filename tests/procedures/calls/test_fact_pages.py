@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError
-from hygm_procedures.store import embedded
+from hygm_procedures.core.errors import InvalidArgumentError
+from hygm_procedures.store.graph import in_memory
 from tests.support.chatter import chat, facts
 from tests.support.hosts import Embedded
 from tests.support.turns import lives, stating
@@ -54,8 +54,8 @@ def test_pages_joined_together_are_the_unpaged_rows(host, seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_page_is_whole_when_the_next_turns_do_not_fill_it(monkeypatch, seed):
-    monkeypatch.setattr("hygm_procedures.store.fact_search.LEAST_TURNS", 1 + seed)
-    monkeypatch.setattr("hygm_procedures.store.fact_search.TURNS_PER_ROW", 0)
+    monkeypatch.setattr("hygm_procedures.store.memory.fact_search.LEAST_TURNS", 1 + seed)
+    monkeypatch.setattr("hygm_procedures.store.memory.fact_search.TURNS_PER_ROW", 0)
     host = Embedded()
     chat(host, seed)
     for view in VIEWS:
@@ -113,8 +113,8 @@ def test_a_page_walks_only_the_entities_of_its_own_stretch_of_time(monkeypatch):
     host, walked = Embedded(), []
     visit(host, *((f"Town{year}", year) for year in range(2000, 2020)))
     cursor = facts(host, limit=10)[-1]["cursor"]
-    original = embedded._Node.in_edges
-    monkeypatch.setattr(embedded._Node, "in_edges", lambda node: walked.append(node) or original(node))
+    original = in_memory._Node.in_edges
+    monkeypatch.setattr(in_memory._Node, "in_edges", lambda node: walked.append(node) or original(node))
     assert tails(facts(host, after=cursor, limit=2)) == ["Town2010", "Town2011"]
     assert [node.get("text") for node in walked if node.get("entity_id")] == ["Town2009", "Town2010", "Town2011"]
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError
+from hygm_procedures.core.errors import InvalidArgumentError
 from tests.support.turns import lives, said, stating
 
 PORTO, GRAZ = lives("Porto", "2023-01-01"), stating("[I|User] moved to [Graz|Location]", "lives_in", "2024-01-01")

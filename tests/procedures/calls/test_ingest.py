@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError, InvalidTurnError
+from hygm_procedures.core.errors import InvalidArgumentError, InvalidTurnError
 from tests.support.hosts import ByNode
 from tests.support.turns import AT, said
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError, InvalidTurnError
+from hygm_procedures.core.errors import InvalidArgumentError, InvalidTurnError
 
 
 @pytest.mark.parametrize("procedure", ["ingest", "enqueue"])

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from hygm_procedures.errors import InvalidOntologyError, InvalidSettingError, UnknownVersionError
+from hygm_procedures.core.errors import InvalidOntologyError, InvalidSettingError, UnknownVersionError
 from hygm_procedures.ontology.manual import ManualStrategy
 from tests.support.turns import said
 

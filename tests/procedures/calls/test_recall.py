@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError, RecallOffError
-from hygm_procedures.store.shelves import CAPACITY
+from hygm_procedures.core.errors import InvalidArgumentError, RecallOffError
+from hygm_procedures.store.recall.recall_index import CAPACITY
 from tests.support.changes import change_to, merge
 from tests.support.hosts import Embedded
 from tests.support.turns import lives, said, stating

@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from hygm_procedures.store import embedded
+from hygm_procedures.store.graph import in_memory
 from tests.support.changes import FIRMS, add, change_to
 from tests.support.hosts import Embedded
 from tests.support.turns import said
@@ -83,8 +83,8 @@ def test_a_limited_report_walks_the_edges_of_its_sessions_alone(monkeypatch):
     for session_id in range(3):
         host.call("ingest", "ada", session_id, [said("[I|User] [Graz|Location]", ("visited", 0, 1))])
     for name in ("in_edges", "out_edges"):
-        original = getattr(embedded._Node, name)
-        monkeypatch.setattr(embedded._Node, name, lambda node, walk=original: walked.append(node) or walk(node))
+        original = getattr(in_memory._Node, name)
+        monkeypatch.setattr(in_memory._Node, name, lambda node, walk=original: walked.append(node) or walk(node))
     assert host.call("ontology_report", "ada", {"sessions": [1]})["relations"] == 1
     assert [(node.labels(), node.get("session_id")) for node in walked] == [({"Hygm", "Session"}, 1)]
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology import ManualStrategy, validate_model
 from hygm_procedures.ontology.aggregation import aggregate, propose
 from hygm_procedures.ontology.catalog import Catalog, catalog_from_json
@@ -11,7 +12,6 @@ from hygm_procedures.ontology.changes import Change
 from hygm_procedures.ontology.diff import diff
 from hygm_procedures.ontology.manual import is_core
 from hygm_procedures.ontology.types import Ref
-from hygm_procedures.settings import Bounds
 from tests.support.changes import FIRMS, add, merge, retire
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hygm_procedures.errors import InvalidOntologyError
+from hygm_procedures.core.errors import InvalidOntologyError
 from hygm_procedures.ontology import ManualStrategy, NodeType, Ontology, RelationType, validate_model
 from hygm_procedures.ontology.manual import BUNDLED, bundled
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hygm_procedures.errors import InvalidArgumentError, InvalidOntologyError
-from hygm_procedures.files import read_text
+from hygm_procedures.core.errors import InvalidArgumentError, InvalidOntologyError
+from hygm_procedures.core.files import read_text
 from hygm_procedures.ontology import sources
 from hygm_procedures.ontology.manual import BUNDLED, bundled
 from hygm_procedures.ontology.owl import to_turtle
@@ -63,7 +63,9 @@ def relations(model):
 def unordered(model):
     def plain(each):
         return (
-            each.but(**{side: frozenset(each.side(side)) for side in SIDES}) if isinstance(each, RelationType) else each
+            each.replace(**{side: frozenset(each.side(side)) for side in SIDES})
+            if isinstance(each, RelationType)
+            else each
         )
 
     return model.name, model.derive, set(map(plain, model.types))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from itertools import islice
 
-from hygm_procedures.errors import SidecarBusyError
+from hygm_procedures.core.errors import SidecarBusyError
 from tests.support.turns import said
 from tests.support.working import eventually
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hygm_procedures.core.schema import VECTORS
 from hygm_procedures.recall import vectors
 from hygm_procedures.recall.passages import bounds_of
-from hygm_procedures.store.schema import VECTORS
 from tests.support.blobs import BASE64
 from tests.support.working import drain
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hygm_procedures.extraction.measures import VALUE_TYPES, Wording, as_properties
-from hygm_procedures.settings import Settings
-from hygm_procedures.sidecar import Sidecar
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.values import VALUE_TYPES, Wording, as_properties
+from hygm_procedures.core.settings import Settings
 from hygm_sidecar.values import read
 
 FRIDAY = date(2024, 3, 1)

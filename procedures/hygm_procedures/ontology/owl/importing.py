@@ -9,8 +9,8 @@ from typing import Any, get_origin
 from pydantic import ValidationError
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
-from hygm_procedures import limits
-from hygm_procedures.errors import InvalidOntologyError, problems
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import InvalidOntologyError, validation_problems
 from hygm_procedures.ontology.labels import PERSON, USER
 from hygm_procedures.ontology.manual import Draft, core, with_core
 from hygm_procedures.ontology.owl.naming import by_precedence, local_name, name_terms, text
@@ -139,5 +139,5 @@ class _Import:
         try:
             return shape.model_validate(given)
         except ValidationError as error:
-            self._problems += [f"<{term}>: {problem}" for problem in problems(error)]
+            self._problems += [f"<{term}>: {problem}" for problem in validation_problems(error)]
             return None

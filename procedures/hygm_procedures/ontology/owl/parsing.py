@@ -9,8 +9,8 @@ from xml.sax import SAXParseException
 from rdflib import OWL, Graph
 from rdflib.plugins.parsers.notation3 import BadSyntax
 
-from hygm_procedures import limits
-from hygm_procedures.errors import HygmError, InvalidOntologyError, LimitExceededError
+from hygm_procedures.core import limits
+from hygm_procedures.core.errors import HygmError, InvalidOntologyError, LimitExceededError
 from hygm_procedures.ontology.syntax import RdfSyntax
 
 _REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^#;&]+);")

@@ -7,33 +7,33 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from hygm_procedures.extraction import measures
-from hygm_procedures.store import schema
+from hygm_procedures.api import values
+from hygm_procedures.core import schema
+from hygm_procedures.core.schema import KEY, ORIGIN, KeyKind
 from hygm_procedures.store.check.fresh_build import FreshBuild
 from hygm_procedures.store.check.inventory import existing_node
 from hygm_procedures.store.check.ownership import FACT, edge_noun, is_ours
 from hygm_procedures.store.check.workspace import Table, Workspace
-from hygm_procedures.store.entities import is_derived
-from hygm_procedures.store.graph import Edge, Element, Graph, Node, Properties
-from hygm_procedures.store.schema import KEY, ORIGIN, Keyed
-from hygm_procedures.store.timeline_nodes import TRACKS
-from hygm_procedures.store.trash import Trash
+from hygm_procedures.store.graph.protocol import Edge, Element, Graph, Node, Properties
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.entities import is_derived
+from hygm_procedures.store.memory.timeline_nodes import TRACKS
 
 NOUNS = {
-    Keyed.SESSION: "session",
-    Keyed.TURN: "turn",
-    Keyed.ENTITY: "entity",
-    Keyed.VERSION: "version",
-    Keyed.TIMELINE: "timeline",
-    Keyed.MEMORY: "memory",
+    KeyKind.SESSION: "session",
+    KeyKind.TURN: "turn",
+    KeyKind.ENTITY: "entity",
+    KeyKind.VERSION: "version",
+    KeyKind.TIMELINE: "timeline",
+    KeyKind.MEMORY: "memory",
 }
 _NOT_COMPARED = {"entity_id", ORIGIN, "delta", "entries", "children", "labels"}
 _SOMETIMES_ABSENT = {
-    Keyed.TURN: (schema.EVENTS, "speaker", "model", schema.MESSAGE, schema.WRITTEN, schema.REQUEST),
-    Keyed.ENTITY: (schema.CONFORMANT, schema.SPELLING),
-    Keyed.VERSION: ("based_on", "name", "digest"),
-    Keyed.TIMELINE: (*TRACKS, *TRACKS.values()),
-    Keyed.MEMORY: ("corrections",),
+    KeyKind.TURN: (schema.EVENTS, "speaker", "model", schema.MESSAGE, schema.WRITTEN, schema.REQUEST),
+    KeyKind.ENTITY: (schema.CONFORMANT, schema.SPELLING),
+    KeyKind.VERSION: ("based_on", "name", "digest"),
+    KeyKind.TIMELINE: (*TRACKS, *TRACKS.values()),
+    KeyKind.MEMORY: ("corrections",),
 }
 _ON_EDGES = ("superseded_at", schema.CONFORMANT, schema.SPELLING)
 # A memory gets these when it first needs them.
@@ -49,11 +49,11 @@ class _Link(NamedTuple):
 
     @property
     def noun(self) -> str | None:
-        return edge_noun(Keyed(self.start[0]), self.edge.type, Keyed(self.end[0]))
+        return edge_noun(KeyKind(self.start[0]), self.edge.type, KeyKind(self.end[0]))
 
     @property
     def is_ours(self) -> bool:
-        return is_ours(Keyed(self.start[0]), self.edge, Keyed(self.end[0]))
+        return is_ours(KeyKind(self.start[0]), self.edge, KeyKind(self.end[0]))
 
     @property
     def place(self) -> str:
@@ -77,7 +77,7 @@ class Comparison:
         self._trash = trash
         self._mend = trash is not None
 
-    def add(self, kind: Keyed, key: object, node: Node) -> None:
+    def add(self, kind: KeyKind, key: object, node: Node) -> None:
         """Take in one of the graph's nodes. Of two with one key, the first stays."""
         if isinstance(key, str) and key.startswith(kind) and key not in self.stored:
             self.stored[key] = node.id
@@ -89,10 +89,10 @@ class Comparison:
         wanted.update((node.get(KEY), node.id) for node in self._fresh.graph.nodes() if node.get(KEY)[0] in NOUNS)
         for key in self.stored:
             if key not in wanted:
-                self._discard(Keyed(key[0]), existing_node(self._graph, self.stored.pop(key)))
+                self._discard(KeyKind(key[0]), existing_node(self._graph, self.stored.pop(key)))
         for key, model_id in wanted.items():
             self._graph.check_abort()
-            kind, model = Keyed(key[0]), existing_node(self._fresh.graph, model_id)
+            kind, model = KeyKind(key[0]), existing_node(self._fresh.graph, model_id)
             if (node_id := self.stored.get(key)) is not None:
                 self._of_node(kind, existing_node(self._graph, node_id), model)
                 continue
@@ -145,23 +145,23 @@ class Comparison:
         return True
 
     def _end(self, key: str, user: Node) -> Node:
-        return user if key.startswith(Keyed.USER) else existing_node(self._graph, self.stored[key])
+        return user if key.startswith(KeyKind.USER) else existing_node(self._graph, self.stored[key])
 
-    def _discard(self, kind: Keyed, node: Node) -> None:
+    def _discard(self, kind: KeyKind, node: Node) -> None:
         self.problems[f"{NOUNS[kind]} that nothing gives"] += 1
         if self._trash is not None:
             self._trash.nodes[node.id] = node
 
-    def _of_node(self, kind: Keyed, node: Node, model: Node) -> None:
-        valued = measures.PROPERTIES * (model.get("entity_type") in measures.VALUE_TYPES)
+    def _of_node(self, kind: KeyKind, node: Node, model: Node) -> None:
+        valued = values.PROPERTIES * (model.get("entity_type") in values.VALUE_TYPES)
         wanted = dict.fromkeys((*_SOMETIMES_ABSENT.get(kind, ()), *valued)) | model.properties()
         wanted = {name: value for name, value in wanted.items() if name not in _NOT_COMPARED}
-        if kind == Keyed.MEMORY:
+        if kind == KeyKind.MEMORY:
             wanted = {name: value for name, value in wanted.items() if not (node.get(name) is None and value in _UNSET)}
             wanted.pop("revision" if type(node.get("revision")) is int else "", None)
             if type(node.get("format")) is int and node.get("format") >= 1:
                 del wanted["format"]
-        if kind == Keyed.ENTITY and not isinstance(node.get("entity_id"), str):
+        if kind == KeyKind.ENTITY and not isinstance(node.get("entity_id"), str):
             wanted["entity_id"] = model.get("entity_id")[:14] + secrets.token_hex(6) + model.get("entity_id")[26:]
         self._of_properties(NOUNS[kind], node, wanted)
         for label in model.labels() - node.labels():

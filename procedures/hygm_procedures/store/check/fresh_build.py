@@ -4,44 +4,45 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from hygm_procedures.extraction.archive import ArchivedSession
-from hygm_procedures.extraction.derivation import derive
-from hygm_procedures.extraction.pages import FIRST_PAGE, starts_a_page
+from hygm_procedures.api.export_format import ArchivedSession
+from hygm_procedures.core import schema
+from hygm_procedures.core.schema import KEY, KeyKind, UserNames
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.facts.superseding.paged_lines import FIRST_PAGE, starts_a_page
+from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.labels import USER
-from hygm_procedures.settings import Settings
-from hygm_procedures.store import archive, schema
-from hygm_procedures.store.check.salvage import Salvage
+from hygm_procedures.store import archive
+from hygm_procedures.store.check.recovery import Salvage
 from hygm_procedures.store.check.sqlite_graph import SqliteGraph
-from hygm_procedures.store.entities import is_derived
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.memory import Memory
-from hygm_procedures.store.schema import KEY, Keyed, Names
-from hygm_procedures.store.search_terms import Located
-from hygm_procedures.store.sessions import Session
-from hygm_procedures.store.timeline_nodes import TRACKS, page_key, read_timeline
-from hygm_procedures.store.timelines import Timelines
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.versions import Versions
+from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.graph.search_terms import FoundByQuery
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.entities import is_derived
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.memory.superseding import Timelines
+from hygm_procedures.store.memory.timeline_nodes import TRACKS, page_key, read_timeline
+from hygm_procedures.store.versions.versions import Versions
 from hygm_procedures.store.writer import Writer
 
 BATCH_TURNS = 100
 BATCH_FACTS = 1000
-_TIMELINE_KEY = re.compile(Keyed.TIMELINE + "[0-9a-f]{24}")
+_TIMELINE_KEY = re.compile(KeyKind.TIMELINE + "[0-9a-f]{24}")
 
 
 class FreshBuild:
     """Each batch opens the memory anew, because a `Memory` and a `Writer` keep all that they have read."""
 
-    def __init__(self, graph: SqliteGraph, settings: Settings, names: Names, salvage: Salvage) -> None:
+    def __init__(self, graph: SqliteGraph, settings: Settings, names: UserNames, salvage: Salvage) -> None:
         self.graph = graph
         self._settings = settings.model_copy(update={"recall_index": False})
         self.user = graph.create_node(
-            (schema.OURS, names.label(USER)), {"user_id": names.user_id, KEY: names.key(Keyed.USER)}
+            (schema.HYGM_LABEL, names.label(USER)), {"user_id": names.user_id, KEY: names.key(KeyKind.USER)}
         )
-        self._located = Located(names.user_id, (self.user,))
+        self._located = FoundByQuery(names.user_id, (self.user,))
         memory = self._open()
         archive.restore_header(memory, salvage.header)
-        self._located = Located(names.user_id, (self.user, memory.node))
+        self._located = FoundByQuery(names.user_id, (self.user, memory.node))
         self._vocabulary = Versions(memory).vocabulary()
         self._corrections = memory.corrections(self._vocabulary)
         recent = memory.get("recent")
@@ -79,7 +80,7 @@ class FreshBuild:
         writer = Writer(memory, Trash())
         for part in parts:
             for node, turn in archive.restore_turns(Session(memory, part.session_id), part):
-                writer.write(node, turn, derive(turn, self._vocabulary, self._corrections))
+                writer.write(node, turn, build_facts(turn, self._vocabulary, self._corrections))
         writer.timelines.save()
 
     def _settle_facts(self) -> None:

@@ -3,22 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from hygm_procedures.core import schema
+from hygm_procedures.core.schema import KEY, ORPHAN_OF, KeyKind
+from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology.labels import USER
-from hygm_procedures.settings import Settings
-from hygm_procedures.store import orphans, schema
 from hygm_procedures.store.check.comparison import NOUNS, Comparison
 from hygm_procedures.store.check.fresh_build import FreshBuild
 from hygm_procedures.store.check.indexes import Indexes
 from hygm_procedures.store.check.inventory import Inventory
 from hygm_procedures.store.check.ownership import labels_by_kind
-from hygm_procedures.store.check.salvage import Salvage
+from hygm_procedures.store.check.recovery import Salvage
 from hygm_procedures.store.check.sqlite_graph import SqliteGraph
 from hygm_procedures.store.check.workspace import Workspace
-from hygm_procedures.store.graph import Graph, Node, targets
-from hygm_procedures.store.jobs import add_job
-from hygm_procedures.store.schema import KEY, ORPHAN_OF, Keyed
-from hygm_procedures.store.trash import Trash
-from hygm_procedures.store.users import find_user
+from hygm_procedures.store.graph.protocol import Graph, Node, targets
+from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.jobs.job_nodes import add_job
+from hygm_procedures.store.memory import orphans
+from hygm_procedures.store.memory.users import find_user
 
 USER_IS_MISSING = "user is missing"
 LEFT_BEHIND = "memory was left by a deleted user who had this id, and a repair erases it"
@@ -40,7 +41,7 @@ class Inspection:
 
     def run(self, trash: Trash, *, mend: bool) -> Counter[str]:
         """With `mend`, what is surplus goes into the trash."""
-        for memory in (*self._inventory.nodes(Keyed.MEMORY), *self._set_aside):
+        for memory in (*self._inventory.nodes(KeyKind.MEMORY), *self._set_aside):
             schema.check_format(stored if type(stored := memory.get("format")) is int else None, "user's graph")
         problems = Counter({LEFT_BEHIND: len(self._set_aside)})
         if mend:
@@ -53,7 +54,7 @@ class Inspection:
             if mend:
                 for kind in labels_by_kind(self._names):
                     trash.nodes.update((node.id, node) for node in self._inventory.nodes(kind))
-        elif not mend and any(memory.get("relabel_remaining") for memory in self._inventory.nodes(Keyed.MEMORY)):
+        elif not mend and any(memory.get("relabel_remaining") for memory in self._inventory.nodes(KeyKind.MEMORY)):
             problems[RELABELLING] = 1
         else:
             problems += self._compare(trash if mend else None)
@@ -71,10 +72,10 @@ class Inspection:
         """Tell whether the application has deleted this memory's User node, and made another with the same id."""
         if self._user is None:
             return False
-        memory = next(self._inventory.nodes(Keyed.MEMORY), None)
+        memory = next(self._inventory.nodes(KeyKind.MEMORY), None)
         if memory is None:
             # With no memory to compare it with, any pointer shows that the node is the old one.
-            return self._user.get(schema.POINTER) is None and not orphans.has_links_to_a_memory(self._user)
+            return self._user.get(schema.MEMORY_POINTER) is None and not orphans.has_links_to_a_memory(self._user)
         linked = any(owner.id == self._user.id for owner in targets(memory, schema.MEMORY_OF))
         return not (linked or orphans.belongs_to(memory, self._user))
 
@@ -83,12 +84,12 @@ class Inspection:
         names, graph, mend = self._names, self._graph, trash is not None
         salvage = Salvage(names, self._settings, self._inventory, self._workspace)
         fresh = FreshBuild(SqliteGraph(self._workspace, graph.check_abort), self._settings, names, salvage)
-        for timeline in self._inventory.nodes(Keyed.TIMELINE):
+        for timeline in self._inventory.nodes(KeyKind.TIMELINE):
             fresh.leave_unsplit(timeline)
         comparison = Comparison(graph, fresh, self._workspace, trash)
         for kind in NOUNS:
             for node in self._inventory.nodes(kind):
-                key = names.key(kind) if kind == Keyed.MEMORY else salvage.keys.get(node.id, node.get(KEY))
+                key = names.key(kind) if kind == KeyKind.MEMORY else salvage.keys.get(node.id, node.get(KEY))
                 comparison.add(kind, key, node)
         indexes = Indexes(graph, self._settings, names, self._inventory, comparison.stored)
         problems = indexes.problems(self._user, self._workspace)
@@ -96,8 +97,8 @@ class Inspection:
         if user is None:
             problems[USER_IS_MISSING] = 1
             if mend:
-                labels = schema.OURS, names.label(USER)
-                user = graph.create_node(labels, {"user_id": names.user_id, KEY: names.key(Keyed.USER)})
+                labels = schema.HYGM_LABEL, names.label(USER)
+                user = graph.create_node(labels, {"user_id": names.user_id, KEY: names.key(KeyKind.USER)})
         comparison.of_nodes()
         comparison.of_edges(user)
         if mend and user:

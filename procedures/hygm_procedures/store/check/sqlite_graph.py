@@ -7,9 +7,9 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from hygm_procedures.store.check.workspace import Workspace
-from hygm_procedures.store.embedded import as_stored
-from hygm_procedures.store.graph import Edge, Node, Properties, Term
-from hygm_procedures.store.search_terms import terms_of
+from hygm_procedures.store.graph.in_memory import as_stored
+from hygm_procedures.store.graph.protocol import Edge, Node, Properties, Term
+from hygm_procedures.store.graph.search_terms import terms_of
 
 _CACHED_RECORDS = 256
 

@@ -1,12 +1,12 @@
 """Takes what has been done to an episode's insights and quotes in plain Cypher into its files."""
 
+from hygm_procedures.core.schema import GIVES, KEY
 from hygm_procedures.corpus.artifacts import Json, Layer, edge
 from hygm_procedures.corpus.claims import Claims, Link
 from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.corpus.rules import evidentiary
 from hygm_procedures.store.corpus.corpus import Corpus, read_episode
-from hygm_procedures.store.graph import Node, all_edges, targets
-from hygm_procedures.store.schema import GIVES, KEY
+from hygm_procedures.store.graph.protocol import Node, all_edges, targets
 
 
 def as_edited(corpus: Corpus, record: Node) -> Episode:
@@ -40,4 +40,4 @@ def as_edited(corpus: Corpus, record: Node) -> Episode:
     files, enriched = (
         {layer: edited(layer, each[layer]) for layer in each} for each in (episode.files, episode.enriched)
     )
-    return episode.but(files=files, enriched=enriched)
+    return episode.replace(files=files, enriched=enriched)

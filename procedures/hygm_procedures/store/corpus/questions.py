@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from hygm_procedures.core.schema import KeyKind
+from hygm_procedures.core.text import normalise
+from hygm_procedures.core.times import parse_time
 from hygm_procedures.corpus.claims import Place
 from hygm_procedures.corpus.ids import bare
 from hygm_procedures.corpus.rules import evidentiary
-from hygm_procedures.extraction.identity import normalise
-from hygm_procedures.extraction.values import parse_time
 from hygm_procedures.store.corpus.corpus import Corpus
-from hygm_procedures.store.graph import Node, all_edges, incoming, targets
-from hygm_procedures.store.schema import Keyed
+from hygm_procedures.store.graph.protocol import Node, all_edges, incoming, targets
 
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
@@ -39,7 +39,7 @@ def named(corpus: Corpus, node_type: str, given: str) -> list[Node]:
     if (node := corpus.find(corpus.key(Place(given)))) and node.get("node_type") == node_type:
         return [node]
     wanted = normalise(given)
-    nodes = (node for node in corpus.walk(Keyed.SHARED) if node.get("node_type") == node_type)
+    nodes = (node for node in corpus.walk(KeyKind.SHARED) if node.get("node_type") == node_type)
     return [node for node in nodes if wanted in map(normalise, _names(node))]
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.corpus.artifacts import Json, nodes_of, text_of
 from hygm_procedures.corpus.rules import evidentiary, is_local, node_violations
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.corpus.edits import as_edited
 from hygm_procedures.store.corpus.writer import violation
-from hygm_procedures.store.graph import Node
-from hygm_procedures.store.schema import Keyed
+from hygm_procedures.store.graph.protocol import Node
 
 
 @dataclass
@@ -24,9 +24,9 @@ class Survey:
 
 def survey(corpus: Corpus) -> Survey:
     found = Survey()
-    for node in corpus.walk(Keyed.SHARED, Keyed.LOCAL):
+    for node in corpus.walk(KeyKind.SHARED, KeyKind.LOCAL):
         _look_at(corpus, node, found)
-    for record in corpus.walk(Keyed.RECORD):
+    for record in corpus.walk(KeyKind.RECORD):
         episode = as_edited(corpus, record)
         if episode.transcript is not None:
             found.issues += _misquoted(episode.document("gi"), episode.transcript, episode.episode_id)

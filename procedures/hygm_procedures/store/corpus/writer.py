@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 
+from hygm_procedures.core.schema import CONFORMANT, GIVES, KEY, LEDGER
 from hygm_procedures.corpus import rules
 from hygm_procedures.corpus.claims import Claim, Claims, Link, Place
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.ontology.labels import USER, objection
+from hygm_procedures.ontology.labels import USER, label_problem
 from hygm_procedures.store.corpus.corpus import Corpus, read_episode
 from hygm_procedures.store.corpus.ledger import Changes, Ledger
-from hygm_procedures.store.graph import Edge, Node, all_edges, incoming, update
-from hygm_procedures.store.schema import CONFORMANT, GIVES, KEY, LEDGER
+from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, incoming, update
 
 
 def write_episode(corpus: Corpus, episode: Episode) -> None:
@@ -84,7 +84,7 @@ class _Writing:
         update(node, changes.properties | {"node_type": after, "placeholder": None if changes.type else True})
         for label, change in ((before, node.remove_label), (after, node.add_label)) if before != after else ():
             # A file must not be able to make a node that passes for a user, a turn or a job.
-            if label and label != USER and not objection("node", label):
+            if label and label != USER and not label_problem("node", label):
                 change(self._corpus.prefix + label)
         return bool(before != after)
 

@@ -1,0 +1,1 @@
+"""Following an application's own message nodes with triggers."""

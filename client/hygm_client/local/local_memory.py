@@ -1,0 +1,60 @@
+"""One user's memory in this process, for a preview, a page or the demo. It runs the same procedures as Memgraph."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Self
+
+from hygm_client.admin import archive
+from hygm_client.client import Client
+from hygm_client.readers import Session
+from hygm_client.results import Fact
+from hygm_client.terminal.printing import Track
+from hygm_procedures import calls
+from hygm_procedures.api.sidecar_client import Sidecar, SidecarCalls
+from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.ids import Id
+from hygm_procedures.core.schema import KeyKind
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
+from hygm_procedures.store.graph.in_memory import InMemoryGraph
+from hygm_procedures.store.memory.sessions import read_turn
+
+USER = "scratch"
+
+
+class LocalMemory:
+    def __init__(self, settings: Settings, sidecar: SidecarCalls) -> None:
+        self._graph = InMemoryGraph()
+        self._context = calls.Context(self._graph, settings, sidecar)
+
+    @classmethod
+    def copy_of(cls, client: Client, user: Id, track: Track = lambda items, _: items) -> Self:
+        document, settings = archive.export_user(client, user, facts=False), Settings(recall_index=False)
+        scratch, sessions = cls(settings, Sidecar(settings)), document.pop("sessions")
+        scratch.call(calls.import_header, json.dumps(document))
+        for page in track(list(archive.pages(sessions)), "Sessions"):
+            scratch.call(calls.import_sessions, page)
+        return scratch
+
+    def call(self, procedure: Callable[..., list[calls.Row]], *arguments: object) -> list[calls.Row]:
+        with self._graph.transaction():
+            return self._context.run(procedure, USER, *arguments)
+
+    def ingest(self, sessions: Iterable[Session], ontology: str | None = None) -> None:
+        if ontology is not None:
+            self.call(calls.load_ontology, ontology)
+        for session in sessions:
+            for turns in session.calls():
+                self.call(calls.ingest, session.session_id, turns, {"started_at": session.started_at})
+
+    def facts(self) -> list[Fact]:
+        """Of every stance, superseded or not."""
+        return list(map(Fact.model_validate, self.call(calls.facts, {"history": True, "stance": "any"})))
+
+    def turns(self) -> Iterator[tuple[Turn, TurnFacts]]:
+        """Oldest first, each with what it gives."""
+        memory, versions = self._context.open(USER)
+        vocabulary = versions.vocabulary()
+        corrections = memory.corrections(vocabulary)
+        turns = sorted((read_turn(node) for _, node in memory.walk(KeyKind.TURN)), key=lambda t: (t.at, t.position))
+        return ((turn, build_facts(turn, vocabulary, corrections)) for turn in turns)

@@ -1,0 +1,1 @@
+"""Printing to a terminal, and surviving Ctrl-C or a closed pipe."""

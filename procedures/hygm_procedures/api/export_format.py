@@ -1,0 +1,80 @@
+"""The file that holds a user: all that is not derived, with no vertex id or key, so that it fits any database."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
+
+from hygm_procedures.api.corrections import Correction
+from hygm_procedures.api.spans import Extraction
+from hygm_procedures.core.ids import GivenId
+from hygm_procedures.core.limits import storable_number
+from hygm_procedures.core.settings import Bounds
+from hygm_procedures.core.text import Text
+from hygm_procedures.core.times import Time
+
+PAGE_TURNS = 2000
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    _storable = field_validator("*")(storable_number)
+
+
+class ArchivedVersion(_Part):
+    """Its JSON properties are text, as they are in the graph. `delta` has session ids."""
+
+    version: int
+    status: Literal["candidate", "adopted", "superseded", "rejected"]
+    based_on: int | None
+    name: Text | None
+    created_at: Time
+    digest: Text | None
+    watermark: int
+    delta: list[GivenId] | None
+    model: Text
+    pool: Text
+    counts: Text
+    learned: Text
+    changelog: Text
+    report: Text
+
+
+class Header(_Part):
+    """`revision` is the clock that watermarks, `recent` and the turns' revisions are read on."""
+
+    hygm_format: StrictInt
+    user_id: GivenId
+    revision: int
+    substantial: int
+    recent: list[tuple[GivenId, int]]
+    bounds: dict[str, float | int | bool]
+    versions: list[ArchivedVersion]
+    corrections: list[Correction]
+    jobs: list[dict[str, Any]]
+
+    def checked_bounds(self) -> dict[str, Any]:
+        return Bounds.model_validate(self.bounds).model_dump(exclude_unset=True)
+
+
+class ArchivedTurn(_Part):
+    turn_id: GivenId
+    position: int
+    role: Text
+    speaker: Text | None
+    text: Text
+    at: Time
+    extraction: Extraction
+    ontology_version: int
+    model: Text | None
+    revision: int
+    message: Text | None
+    written: int | None = Field(default=None, ge=0, lt=2**63)
+    request: str | None = Field(default=None, pattern="^a[0-9a-f]{24}$")
+
+
+class ArchivedSession(_Part):
+    session_id: GivenId
+    ontology_version: int
+    next_position: int
+    substantial: bool
+    turns: list[ArchivedTurn]

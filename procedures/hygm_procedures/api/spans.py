@@ -1,0 +1,63 @@
+"""An extraction: the raw spans and relations of one turn. Everything else is derived from it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from hygm_procedures.api.values import Value
+from hygm_procedures.ontology.types import Ref
+
+Confidence = Annotated[float, Field(ge=0, le=1)]
+Stance = Literal["asserted", "negated", "planned", "hypothetical"]
+
+
+class _Found(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    label: str
+    confidence: Confidence = 1.0
+    version: int | None = Field(default=None, description="Set when it outlived a re-extraction of its turn.")
+
+
+class Span(_Found):
+    """Offsets count code points, and `end` is exclusive."""
+
+    start: int
+    end: int
+    value: Value | None = None
+
+
+class Relation(_Found):
+    """`head` and `tail` index the extraction's entities."""
+
+    head: int
+    tail: int
+    stance: Stance | None = None
+
+
+class Extraction(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    origin: Literal["model", "supplied"] = "model"
+    entities: tuple[Span, ...] = ()
+    relations: tuple[Relation, ...] = ()
+
+    def refs(self) -> Iterator[Ref]:
+        yield from (Ref("node", span.label) for span in self.entities)
+        yield from (Ref("relation", relation.label) for relation in self.relations)
+
+    def misfits(self, text: str) -> Iterator[str]:
+        """What points outside the text, or outside the entities."""
+        for index, span in enumerate(self.entities):
+            if not 0 <= span.start < span.end <= len(text):
+                yield (
+                    f"entities[{index}] runs from {span.start} to {span.end}, which is no span of a text of "
+                    f"{len(text)} characters; count code points from 0, with the end exclusive"
+                )
+            elif text[span.start : span.end].isspace():
+                yield f"entities[{index}] covers only white space; check its offsets"
+        for index, relation in enumerate(self.relations):
+            for name, end in (("head", relation.head), ("tail", relation.tail)):
+                if not 0 <= end < len(self.entities):
+                    yield f"relations[{index}].{name} is {end}; give a position in the turn's entities"

@@ -1,0 +1,187 @@
+"""Every error code. Codes are stable: programs may match on them."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+
+class HygmError(Exception):
+    """Reads `[code] what is wrong, and what to do`, on one line."""
+
+    code: ClassVar[str] = "error"
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = tuple(" ".join(problem.splitlines()) for problem in problems)
+
+    def __str__(self) -> str:
+        return f"[{self.code}] {'; '.join(self.problems)}"
+
+
+class InvalidArgumentError(HygmError):
+    code = "invalid_argument"
+
+
+class InvalidTurnError(HygmError):
+    code = "invalid_turn"
+
+
+class InvalidOntologyError(HygmError):
+    code = "invalid_ontology"
+
+
+class LimitExceededError(HygmError):
+    code = "limit_exceeded"
+
+
+class InvalidSettingError(HygmError):
+    code = "invalid_setting"
+
+
+class InvalidFileError(HygmError):
+    code = "invalid_file"
+
+
+class InvalidArtifactError(HygmError):
+    code = "invalid_artifact"
+
+
+class LegacyArtifactError(HygmError):
+    code = "legacy_artifact"
+
+
+class UnknownEpisodeError(HygmError):
+    code = "unknown_episode"
+
+
+class UnknownVersionError(HygmError):
+    code = "unknown_version"
+
+
+class RejectedVersionError(HygmError):
+    code = "rejected_version"
+
+
+class StaleVersionError(HygmError):
+    code = "stale_version"
+
+
+class NotACandidateError(HygmError):
+    code = "not_a_candidate"
+
+
+class UnknownSessionError(HygmError):
+    code = "unknown_session"
+
+
+class UnknownEntityError(HygmError):
+    code = "unknown_entity"
+
+
+class InvalidCorrectionError(HygmError):
+    code = "invalid_correction"
+
+
+class UserExistsError(HygmError):
+    code = "user_exists"
+
+
+class DeriveOffError(HygmError):
+    code = "derive_off"
+
+
+class RecallOffError(HygmError):
+    code = "recall_off"
+
+
+class StaleOutputError(HygmError):
+    code = "stale_output"
+
+
+class WorkerLostError(HygmError):
+    code = "worker_lost"
+
+
+class LlmFailedError(HygmError):
+    code = "llm_failed"
+
+
+class NewerFormatError(HygmError):
+    code = "newer_format"
+
+
+class UnexpectedError(HygmError):
+    code = "unexpected"
+
+
+class WriteConflictError(HygmError):
+    code = "write_conflict"
+
+
+class EdgePropertiesOffError(HygmError):
+    code = "edge_properties_off"
+
+
+class SidecarUnavailableError(HygmError):
+    code = "sidecar_unavailable"
+
+
+class SidecarTimeoutError(HygmError):
+    code = "sidecar_timeout"
+
+
+class SidecarBusyError(HygmError):
+    code = "sidecar_busy"
+
+
+class SidecarUnauthorizedError(HygmError):
+    code = "sidecar_unauthorized"
+
+
+class SidecarFailedError(HygmError):
+    code = "sidecar_failed"
+
+
+class ModelUnavailableError(HygmError):
+    code = "model_unavailable"
+
+
+class MissingExtraError(HygmError):
+    code = "missing_extra"
+
+
+class ServerUnavailableError(HygmError):
+    code = "server_unavailable"
+
+
+class LoginFailedError(HygmError):
+    code = "login_failed"
+
+
+class ModulesMissingError(HygmError):
+    code = "modules_missing"
+
+
+BY_CODE = {error.code: error for error in HygmError.__subclasses__()}
+
+
+def path(location: Sequence[str | int]) -> str:
+    """A field's place as a caller would write it, such as `turns[2].at`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def reason(error: ErrorDetails) -> str:
+    """What pydantic found, without the value, which may be a secret or a user's text."""
+    return {
+        "missing": "is missing",
+        "extra_forbidden": "is not a known key; check its spelling",
+        "model_type": "must be a map",
+        "list_type": "must be a list",
+        "tuple_type": "must be a list",
+    }.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+
+
+def validation_problems(error: ValidationError, *within: str | int) -> list[str]:
+    return [f"{path((*within, *each['loc']))} {reason(each)}" for each in error.errors()]

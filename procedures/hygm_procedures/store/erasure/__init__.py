@@ -1,0 +1,1 @@
+"""Erasing turns, sessions and users for good."""

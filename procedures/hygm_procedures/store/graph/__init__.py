@@ -1,0 +1,1 @@
+"""The graph protocol, its two hosts, and the ways to find a node without Cypher."""

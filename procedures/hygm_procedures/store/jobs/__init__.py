@@ -1,0 +1,1 @@
+"""Job nodes, as procedures create and find them."""

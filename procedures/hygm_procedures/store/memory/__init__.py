@@ -1,0 +1,1 @@
+"""One user's sessions, turns, entities and facts in the graph."""

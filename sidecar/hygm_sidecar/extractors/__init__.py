@@ -1,0 +1,1 @@
+"""The models that find entities and relations in a turn."""

@@ -1,0 +1,1 @@
+"""Extraction with GLiNER2."""

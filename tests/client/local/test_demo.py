@@ -1,0 +1,57 @@
+import json
+
+import pytest
+
+from hygm_client.local import models, temp_servers
+from hygm_client.local.demo import show
+from hygm_client.readers import read_sessions
+from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import Settings
+from tests.support.command import hygm
+from tests.support.data import ROOT
+
+# Model-labelled.
+EXPECTED = set(map(tuple, json.loads((ROOT / "tests/support/sample_facts.json").read_text(encoding="utf-8"))))
+
+
+def triples(scratch):
+    return [(fact.head, fact.relation, fact.tail) for fact in scratch.facts()]
+
+
+def embedded(url):
+    return show.embedded(read_sessions(show.SAMPLE), Sidecar(Settings(sidecar_url=url)))
+
+
+def test_the_stand_in_finds_the_samples_facts(real_sidecar):
+    found = set(triples(embedded(real_sidecar)))
+    assert len(found & EXPECTED) / len(found) >= 0.7, found - EXPECTED
+    assert len(found & EXPECTED) / len(EXPECTED) >= 0.7, EXPECTED - found
+
+
+def test_both_hosts_print_the_same_facts(real_sidecar):
+    if not temp_servers.find_memgraph():
+        pytest.skip("needs `memgraph` on PATH")
+    assert triples(show.on_memgraph(read_sessions(show.SAMPLE), real_sidecar)) == triples(embedded(real_sidecar))
+
+
+def test_the_demo_names_its_model_and_graph_and_prints_dated_evidence(stand_in, tmp_path):
+    output = hygm("demo", "--html", tmp_path / "demo.html", HYGM_MODEL="stand-in")
+    assert "Bergen" in (tmp_path / "demo.html").read_text(encoding="utf-8")
+    assert "Model: the stand-in" in output
+    assert f"Graph: {'a throwaway Memgraph' if temp_servers.find_memgraph() else 'the embedded host'}" in output
+    assert any(
+        "2025-02-03" in line and "lives_in" in line and "I live in Bergen" in line for line in output.splitlines()
+    )
+
+
+def test_the_demo_takes_the_stand_in_only_when_the_default_cannot_be_had_and_says_so(stand_in, monkeypatch, capsys):
+    monkeypatch.setattr(models, "locate", lambda _: stand_in)
+    assert models.with_a_model(Settings.from_env()).model == "fastino/gliner2.5-base-v1"
+
+    def refuse(_):
+        raise ModelUnavailableError("refused")
+
+    monkeypatch.setattr(models, "locate", refuse)
+    assert models.with_a_model(Settings.from_env()).model == "stand-in"
+    assert "cannot be had" in capsys.readouterr().err
