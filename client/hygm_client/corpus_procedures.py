@@ -9,7 +9,8 @@ from pydantic import BaseModel, BeforeValidator
 
 from hygm_client import lookups, results
 from hygm_client.call import Call, many, one
-from hygm_procedures.corpus.artifacts import Layer, artifact_text
+from hygm_procedures.api.episodes import Layer
+from hygm_procedures.corpus.artifacts import artifact_text
 from hygm_procedures.corpus.episode import Episode
 
 T = TypeVar("T")

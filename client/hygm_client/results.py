@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from neo4j.time import Date, DateTime, Time
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from hygm_procedures.api.episodes import Layer
 from hygm_procedures.api.spans import Stance
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.job_states import JobKind, JobState
-from hygm_procedures.corpus.artifacts import Layer
 from hygm_procedures.ontology.labels import Kind
 from hygm_procedures.store.versions.versions import Status
 

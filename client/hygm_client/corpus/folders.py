@@ -9,10 +9,10 @@ from pydantic import TypeAdapter, ValidationError
 from hygm_client.client import Client
 from hygm_client.corpus_procedures import read_episode
 from hygm_client.results import LoadedArtifact
+from hygm_procedures.api.episodes import LAYERS, Segment
 from hygm_procedures.core.errors import InvalidFileError
 from hygm_procedures.core.files import read_text, write_text
-from hygm_procedures.corpus.artifacts import LAYERS, Json, nodes_of, read_artifact
-from hygm_procedures.corpus.episode import Segment
+from hygm_procedures.corpus.artifacts import Json, nodes_of, read_artifact
 from hygm_procedures.corpus.ids import bare, digest, slug
 
 _COMPANIONS = (".metadata.json", ".segments.json", ".schema.json")

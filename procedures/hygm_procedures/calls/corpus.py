@@ -2,12 +2,13 @@
 
 import json
 
+from hygm_procedures.api.episodes import LAYERS, Segment
 from hygm_procedures.calls.context import Context, Options, Row
 from hygm_procedures.core.errors import InvalidArgumentError, StaleOutputError, UnknownEpisodeError
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.core.text import Text
-from hygm_procedures.corpus.artifacts import LAYERS, read_artifact
-from hygm_procedures.corpus.episode import Episode, Segment
+from hygm_procedures.corpus.artifacts import read_artifact
+from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.corpus.exporting import exported
 from hygm_procedures.corpus.migration import migrate
 from hygm_procedures.store.corpus.corpus import Corpus

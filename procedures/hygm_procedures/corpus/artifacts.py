@@ -4,17 +4,16 @@ import json
 import re
 from collections.abc import Mapping
 from itertools import chain, count
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
+from hygm_procedures.api.episodes import Layer
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidArtifactError, NewerFormatError, validation_problems
 from hygm_procedures.core.text import storable
 
 Json = dict[str, Any]
-Layer = Literal["kg", "gi", "bridge"]
-LAYERS: tuple[Layer, ...] = ("kg", "gi", "bridge")
 VERSIONS: dict[Layer, str] = {"kg": "2.0", "gi": "3.0", "bridge": "1.0"}
 
 _BRIDGE_KEYS = {"identities", "entity_to_canonical", "topic_to_canonical"}

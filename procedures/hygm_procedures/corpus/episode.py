@@ -2,19 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
+from hygm_procedures.api.episodes import LAYERS, Layer, Segment
 from hygm_procedures.core.text import Text
-from hygm_procedures.corpus.artifacts import LAYERS, Json, Layer
+from hygm_procedures.corpus.artifacts import Json
 from hygm_procedures.corpus.ids import digest
-
-
-class Segment(BaseModel, extra="allow"):
-    """Its times are in seconds."""
-
-    end: Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Episode(BaseModel, frozen=True):

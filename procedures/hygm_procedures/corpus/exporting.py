@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from hygm_procedures.corpus.artifacts import VERSIONS, Json, Layer, nodes_of, text_of
+from hygm_procedures.api.episodes import Layer
+from hygm_procedures.corpus.artifacts import VERSIONS, Json, nodes_of, text_of
 from hygm_procedures.corpus.claims import IDENTITY_TYPES
 from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.corpus.rules import evidentiary, type_of_id

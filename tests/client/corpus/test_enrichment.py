@@ -5,11 +5,12 @@ from types import SimpleNamespace
 import pytest
 
 from hygm_client.corpus.enrichment import enrich, enriched
+from hygm_procedures.api.episodes import Segment
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.api.spans import Extraction, Span
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.corpus.artifacts import edge, node, nodes_of
-from hygm_procedures.corpus.episode import Episode, Segment
+from hygm_procedures.corpus.episode import Episode
 from hygm_sidecar.embedding import SentenceEmbedder
 from tests.support.command import hygm
 from tests.support.episodes import backed, gi, insight, kg, person, quote, topic

@@ -1,7 +1,8 @@
 """Takes what has been done to an episode's insights and quotes in plain Cypher into its files."""
 
+from hygm_procedures.api.episodes import Layer
 from hygm_procedures.core.schema import GIVES, KEY
-from hygm_procedures.corpus.artifacts import Json, Layer, edge
+from hygm_procedures.corpus.artifacts import Json, edge
 from hygm_procedures.corpus.claims import Claims, Link
 from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.corpus.rules import evidentiary
