@@ -12,28 +12,18 @@ from uuid import uuid4
 from neo4j import Transaction
 
 from hygm_client.client import Client
-from hygm_procedures.core.job_states import UNFINISHED, JobKind
-from hygm_procedures.core.schema import HYGM_LABEL, JOB, LANE, MESSAGE, PLACE
+from hygm_procedures.api.jobs import JOIN_LANE, REMOVED_WHEN_DONE, tag_by_id
+from hygm_procedures.core.job_states import UNFINISHED
+from hygm_procedures.core.schema import JOB, LANE, MESSAGE, PLACE
 from hygm_procedures.core.settings import Settings
-from hygm_procedures.store.jobs.job_nodes import PAYLOAD, tag_by_id
 
 LOOK_AHEAD = 500
 KEEP_DONE_SECONDS = 24 * 3600
 LONGEST_BACKOFF_SECONDS = 300
 BATCH = 20_000
 
-# This is `create_job` in Cypher. A message's user can be any value, and toString throws on a list or a map.
-_LANE_OF_A_USER = (
-    "CASE valueType(j.user_id) WHEN 'STRING' THEN 'text ' + j.user_id "
-    "WHEN 'INTEGER' THEN 'integer ' + toString(j.user_id) ELSE 'nobody' END"
-)
-JOIN_A_LANE = f"SET j += {{{LANE}: {_LANE_OF_A_USER}, {PLACE}: id(j)}}"
-
 _MOVED = "hygm_moved"
-_PLACE_AGAIN = (
-    f"SET j.{_MOVED} = CASE WHEN j.{PLACE} <> id(j) THEN true ELSE j.{_MOVED} END {JOIN_A_LANE} "
-    f"SET j.{LANE} = CASE WHEN j.kind = 'derive' THEN 'run ' ELSE '' END + j.{LANE}"
-)
+_PLACE_AGAIN = f"SET j.{_MOVED} = CASE WHEN j.{PLACE} <> id(j) THEN true ELSE j.{_MOVED} END {JOIN_LANE}"
 _HELD = f"UNWIND $ids AS id MATCH (j) WHERE id(j) = id AND j:{JOB} AND j.lease = $lease"
 _IN_ORDER = f"USING INDEX :{JOB}(state, {LANE}, {PLACE})"
 
@@ -52,13 +42,6 @@ OF_MESSAGES = f"""
 UNWIND $messages AS message MATCH (j:{JOB} {{{MESSAGE}: message}}) WITH message, j WHERE j.state IN {list(UNFINISHED)}
 RETURN message, collect(id(j)) AS ids
 """
-
-
-def create_job(kind: JobKind, **expressions: str) -> str:
-    """Return the clauses that create a job `j` with these properties, at the end of its user's lane."""
-    header = {"job_id": "randomUUID()", "kind": f"'{kind}'", "state": "'queued'", "created_at": "timestamp()"}
-    properties = ", ".join(f"{name}: {value}" for name, value in (header | expressions).items())
-    return f"CREATE (j:{HYGM_LABEL}:{JOB} {{{properties}}}) {JOIN_A_LANE}"
 
 
 @dataclass(frozen=True)
@@ -131,7 +114,7 @@ class Queue:
 
     def finish(self, transaction: Transaction, job: Job, note: str | None = None) -> None:
         """End a job in the transaction that commits its results. A dead job about the same message is now outdated."""
-        payload = ", ".join(f"j.{name}" for name in (*PAYLOAD, "lease"))
+        payload = ", ".join(f"j.{name}" for name in (*REMOVED_WHEN_DONE, "lease"))
         done = f"{_HELD} SET j.state = 'done', j.due = timestamp(), j.error = $note REMOVE {payload} RETURN count(j)"
         if not transaction.run(done, _held([job]), note=note).value()[0]:
             raise LeaseLostError

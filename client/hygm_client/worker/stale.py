@@ -2,7 +2,7 @@
 
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
-from hygm_client.worker.queue import create_job
+from hygm_procedures.api.jobs import ReextractPayload, create_job_cypher
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import HYGM_LABEL, JOB, SESSION
 
@@ -22,7 +22,7 @@ def queue_stale(client: Client, user: Id) -> int:
     ]
     waiting = f"MATCH (j:{JOB} {{user_id: $user}}) WITH j WHERE j.kind = 'reextract' AND j.state = 'queued'"
     queued = client.query(f"{waiting} RETURN collect(j.session_id) AS ids", user=user)[0]["ids"]
-    job = create_job("reextract", user_id="$user", session_id="s.session_id")
+    job = create_job_cypher(ReextractPayload, {"user_id": "$user", "session_id": "s.session_id"})
     wanted = "s.ontology_version IN $stale AND NOT s.session_id IN $queued"
     return client.write(
         f"{sessions} AND {wanted} {job} RETURN count(*)",

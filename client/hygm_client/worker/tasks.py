@@ -15,11 +15,11 @@ from hygm_client.worker.calls import Writing
 from hygm_client.worker.growth.run import Proposer, run
 from hygm_client.worker.mirror import Mirror
 from hygm_client.worker.queue import Job, Queue
+from hygm_procedures.api.jobs import MessageFields
 from hygm_procedures.api.model_answers import Answers, gather_answers
 from hygm_procedures.api.sidecar_client import SidecarCalls
 from hygm_procedures.core.ids import checked_id
 from hygm_procedures.core.schema import MESSAGE
-from hygm_procedures.store.jobs.job_nodes import MESSAGE_FIELDS
 
 _log = logging.getLogger("hygm.worker")
 
@@ -92,7 +92,7 @@ class Tasks:
         turn_id = checked_id(job.turn_id, "its id")
         if job[MESSAGE]:
             turn_id = self._mirror(transaction, job).turn_id()
-        turn = dict(zip(MESSAGE_FIELDS, job["fields"], strict=True)) | {"id": turn_id}
+        turn = dict(zip(MessageFields._fields, job["fields"], strict=True)) | {"id": turn_id}
         # A message's edits are in order already, whatever the clock did, unless this one failed and was overtaken.
         options = {"now": job["created_at"], "mirror": True, "keep_newer": job["error"] is not None}
         return Writing(user, session, [turn], options)

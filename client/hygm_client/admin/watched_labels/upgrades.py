@@ -7,7 +7,7 @@ from hygm_client.admin.watched_labels.watch import trigger_name
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
 from hygm_client.worker.mirror import IS_BOUND
-from hygm_client.worker.queue import JOIN_A_LANE
+from hygm_procedures.api.jobs import JOIN_USER_LANE
 from hygm_procedures.core.schema import BOUND, HYGM_LABEL, JOB, MESSAGE, SOURCE, TURN
 
 BATCH = 1000
@@ -19,7 +19,7 @@ _FORMAT_1_TAG = re.compile(
 )
 _ON_CREATE = re.compile(
     rf"UNWIND createdVertices .*?(?P<choice>WITH n ORDER BY id\(n\) WHERE n:(?P<label>{_NAME}) .*)"
-    rf"CREATE \(j:{HYGM_LABEL}:{JOB} (?P<job>\{{.*\}})\) {re.escape(JOIN_A_LANE)}",
+    rf"CREATE \(j:{HYGM_LABEL}:{JOB} (?P<job>\{{.*\}})\) {re.escape(JOIN_USER_LANE)}",
     re.DOTALL,
 )
 
@@ -42,7 +42,7 @@ def _rewritten(definition: str) -> str:
     source = f"{MESSAGE}: {tag['label']}#' + toString(id(n))"
     if tag["by_vertex"]:
         source = f"turn_id: {tag['label']}:' + toString(id(n)), {source}"
-    return f"{before}CREATE (j:{HYGM_LABEL}:{JOB} {after[: tag.start()]}{source}{after[tag.end() :]} {JOIN_A_LANE}"
+    return f"{before}CREATE (j:{HYGM_LABEL}:{JOB} {after[: tag.start()]}{source}{after[tag.end() :]} {JOIN_USER_LANE}"
 
 
 def bind_turns(client: Client, prefix: str, triggers: Mapping[str, str | None]) -> None:

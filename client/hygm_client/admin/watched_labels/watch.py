@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from hygm_client.lookups import quoted
-from hygm_client.worker.queue import create_job
+from hygm_procedures.api.jobs import MessageFields, MessagePayload, create_job_cypher
 from hygm_procedures.core.errors import InvalidArgumentError
 from hygm_procedures.core.schema import HYGM_LABEL, MESSAGE
-from hygm_procedures.store.jobs.job_nodes import MESSAGE_FIELDS
 
 _HOP = re.compile(r"(<?)-\[:(\w+)\]-(>?)\((?::(\w+))?\)")
 _PATH = re.compile(rf"((?:{_HOP.pattern})+)\.(?P<property>\w+)")
@@ -117,7 +116,7 @@ class Watch:
             values = {name: f"CASE WHEN {gone} THEN null ELSE {value} END" for name, value in values.items()}
             values["gone"] = gone
         # One property is cheaper than four, and this runs in the application's commit.
-        values["fields"] = f"[{', '.join(values.pop(name) for name in MESSAGE_FIELDS)}]"
+        values["fields"] = f"[{', '.join(values.pop(name) for name in MessageFields._fields)}]"
         found = "".join(f", {expression} AS the_{name}" for name, expression in far.items())
         # Jobs must be created in the order of their messages, and a trigger is given those in any order.
         return f"WITH n ORDER BY id(n) WHERE {condition} {f'WITH n{found} ' * bool(far)}{self._job(values)}"
@@ -126,7 +125,7 @@ class Watch:
         by_vertex = f"{_literal(f'{self.label}:')} + toString(id(n))"
         turn_id = by_vertex if self.key is None else f"n.{quoted(self.key)}"
         source = f"{_literal(f'{self.label}#')} + toString(id(n))"
-        return create_job("message", turn_id=turn_id, **{MESSAGE: source}, **values)
+        return create_job_cypher(MessagePayload, {"turn_id": turn_id, MESSAGE: source, **values})
 
 
 def trigger_name(stem: str, definition: str) -> str:

@@ -1,1 +1,1 @@
-"""Job nodes, as procedures create and find them."""
+"""Job nodes, as procedures create, find, cancel and export them. `api/jobs.py` says what a job is."""
