@@ -11,7 +11,8 @@ from hygm_procedures.core.errors import InvalidFileError
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import ADOPTED, FORMAT, MESSAGE, NEXT, REQUEST, REVISION, VERSION, WRITTEN, KeyKind
 from hygm_procedures.core.times import parse_time
-from hygm_procedures.facts.turn_facts import build_facts
+from hygm_procedures.facts.corrections import Corrections
+from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.jobs.job_nodes import create_job, tag_by_id
@@ -39,7 +40,7 @@ _NOT_OF_A_TURN = ("revision", "message", "written", "request")
 
 def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Header:
     def session_id(key: str) -> Id | None:
-        node = memory.find(key)
+        node = memory.nodes.find(key)
         return node.get("session_id") if node else None
 
     def archived(node: Node) -> ArchivedVersion:
@@ -55,10 +56,12 @@ def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Heade
         revision=memory.get("revision", 0),
         substantial=memory.get("substantial", 0),
         recent=[
-            (found, at) for key, at in memory.get_json("recent", {}).items() if (found := session_id(key)) is not None
+            (found, at) for key, at in memory.stored.recent_sessions.items() if (found := session_id(key)) is not None
         ],
         bounds=memory.own_bounds(),
-        versions=sorted((archived(node) for _, node in memory.walk(KeyKind.VERSION)), key=lambda each: each.version),
+        versions=sorted(
+            (archived(node) for _, node in memory.nodes.walk(KeyKind.VERSION)), key=lambda each: each.version
+        ),
         corrections=memory.corrections(versions.vocabulary()).made,
         jobs=list(map(_archived_job, pending)),
     )
@@ -120,8 +123,9 @@ def restore_header(memory: Memory, header: Header) -> None:
     memory.graph.create_edge(memory.user, ADOPTED, nodes[adopted[0]], {})
     memory.set(adopted=adopted[0], latest=numbers[-1], revision=header.revision, substantial=header.substantial)
     recent = {memory.names.key(KeyKind.SESSION, session_id): at for session_id, at in header.recent}
-    memory.set_json(bounds=header.checked_bounds(), recent=recent)
-    memory.store_corrections(header.corrections)
+    memory.stored.own_bounds = header.checked_bounds()
+    memory.stored.recent_sessions = recent
+    memory.stored.corrections = header.corrections
     for number in numbers:
         Versions(memory).get(number)
 
@@ -136,10 +140,25 @@ def restore_sessions(memory: Memory, versions: Versions, sessions: Iterable[Arch
             raise InvalidFileError(
                 f"session {archived.session_id!r}: {misfit or 'it, or a turn of it, is there twice'}"
             )
-        for node, turn in restore_turns(session, archived):
-            writer.write(node, turn, build_facts(turn, vocabulary, corrections))
+        restore_session(writer, session, archived, vocabulary, corrections)
     writer.finish()
     memory.set(recent=recent)
+
+
+def restore_session(
+    writer: Writer, session: Session, archived: ArchivedSession, vocabulary: Vocabulary, corrections: Corrections
+) -> None:
+    """Store these turns of a session as they were archived, with their entities and facts."""
+    turns = [
+        Turn(archived.session_id, **{name: value for name, value in fields if name not in _NOT_OF_A_TURN})
+        for fields in archived.turns
+    ]
+    written_turns = writer.store_turns(session, turns, archived.ontology_version, vocabulary, corrections)
+    for written, fields in zip(written_turns, archived.turns, strict=True):
+        written.node.set({REVISION: fields.revision, MESSAGE: fields.message, WRITTEN: fields.written})
+        if fields.request:
+            session.record_request(written.node, fields.request)
+    session.restore_tally(archived.next_position, archived.substantial)
 
 
 def restore_turns(session: Session, archived: ArchivedSession) -> list[tuple[Node, Turn]]:
@@ -148,12 +167,12 @@ def restore_turns(session: Session, archived: ArchivedSession) -> list[tuple[Nod
         Turn(archived.session_id, **{name: value for name, value in fields if name not in _NOT_OF_A_TURN})
         for fields in archived.turns
     ]
-    nodes = session.store(turns, archived.ontology_version)
+    nodes = session.save_turns(turns, archived.ontology_version)
     for node, fields in zip(nodes, archived.turns, strict=True):
         node.set({REVISION: fields.revision, MESSAGE: fields.message, WRITTEN: fields.written})
         if fields.request:
-            session.note_request(node, fields.request)
-    session.resume(archived.next_position, archived.substantial)
+            session.record_request(node, fields.request)
+    session.restore_tally(archived.next_position, archived.substantial)
     return list(zip(nodes, turns, strict=True))
 
 
@@ -162,5 +181,5 @@ def _restore_version(memory: Memory, version: ArchivedVersion) -> Node:
     delta = version.delta and [memory.names.key(KeyKind.SESSION, each) for each in version.delta]
     if not isinstance(json.loads(version.changelog), list) or not isinstance(json.loads(version.report), dict):
         raise InvalidFileError(f"the changelog or the report of version {version.version} has the wrong shape")
-    memory.find(key)
-    return memory.create([VERSION], key, dict(version) | {"delta": delta})
+    memory.nodes.find(key)
+    return memory.nodes.create([VERSION], key, dict(version) | {"delta": delta})

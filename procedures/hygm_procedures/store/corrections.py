@@ -69,11 +69,13 @@ class Corrector:
         """Those of these corrections that no mention needs any more."""
         corrections, idle = self._corrections, set(numbers)
         for identity in corrections.outcomes(corrections.steps[number] for number in idle):
-            for each in self._sightings(self._memory.find(self._entities.key(identity))):
+            for each in self._sightings(self._memory.nodes.find(self._entities.key(identity))):
                 if not (idle := idle - set(each.applied)):
                     return
         if idle:
-            self._memory.store_corrections([each for number, each in enumerate(corrections.made) if number not in idle])
+            self._memory.stored.corrections = [
+                each for number, each in enumerate(corrections.made) if number not in idle
+            ]
 
     def _merge_between(self, leaving: list[_Sighting], staying: list[_Sighting]) -> int | None:
         """The merge that brought exactly one of these two sides here, unless a later correction builds on it."""
@@ -90,11 +92,11 @@ class Corrector:
         return None
 
     def _apply(self, made: list[Correction], seen: list[_Sighting], wanted: _Sighting) -> Node:
-        self._memory.store_corrections(made)
+        self._memory.stored.corrections = made
         relabel_turns(self._memory, self._vocabulary, (each.turn for each in seen), self._trash)
         raw = identify(wanted.mention, self._vocabulary)
         identity, _ = self._memory.corrections(self._vocabulary).apply(raw, wanted.mention.session)
-        node = self._memory.find(self._entities.key(identity))
+        node = self._memory.nodes.find(self._entities.key(identity))
         assert node is not None
         return node
 

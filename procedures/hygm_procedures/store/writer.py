@@ -7,13 +7,17 @@ from typing import Any, NamedTuple
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import CONFORMANT, MENTIONED_IN, SOURCES, SPELLING
+from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER
-from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts
+from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts, build_facts
+from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.entities import Entities, is_derived, mentions_in
 from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.superseding import Timelines
+from hygm_procedures.store.recall import recall_index
 
 
 class _Wanted(NamedTuple):
@@ -21,6 +25,14 @@ class _Wanted(NamedTuple):
     type: str
     end: Node
     properties: dict[str, Any]
+
+
+class WrittenTurn(NamedTuple):
+    """A turn that has been stored, with its node and the entities and facts that it gave."""
+
+    node: Node
+    turn: Turn
+    facts: TurnFacts
 
 
 class Writer:
@@ -39,6 +51,29 @@ class Writer:
         self._facts: dict[int, Mapping[tuple[Id, Id], list[Edge]]] = {}
         self._to_review: dict[int, Node] = {}
         self.timelines = Timelines(memory, trash)
+
+    def store_turns(
+        self, session: Session, turns: list[Turn], version: int, vocabulary: Vocabulary, corrections: Corrections
+    ) -> list[WrittenTurn]:
+        """Add or overwrite turns of a session, list them in recall's index, and write their entities and facts.
+
+        A new session is created under the ontology version `version`.
+        """
+        nodes = session.save_turns(turns, version)
+        recall_index.index_turns(self._memory, nodes)
+        written_turns = []
+        for node, turn in zip(nodes, turns, strict=True):
+            turn_facts = build_facts(turn, vocabulary, corrections)
+            self.write(node, turn, turn_facts)
+            written_turns.append(WrittenTurn(node, turn, turn_facts))
+        return written_turns
+
+    def erase_turns(self, session: Session, nodes: list[Node]) -> None:
+        """Remove turns of a session, with their mentions, their facts and their entries in recall's index."""
+        for node in nodes:
+            self.write(node, read_turn(node), TurnFacts())
+        recall_index.remove_turns(self._memory, nodes, self._trash)
+        session.remove_turns(nodes, self._trash)
 
     def write(self, node: Node, turn: Turn, derived: TurnFacts) -> None:
         self._memory.graph.check_abort()

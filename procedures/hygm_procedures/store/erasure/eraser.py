@@ -5,13 +5,14 @@ from itertools import islice
 
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import HAS_BUCKET, HOLDS, HYGM_LABEL, KEY, MEMORY_POINTER, MENTIONED_IN, KeyKind
-from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
+from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.corrections import Corrector
 from hygm_procedures.store.graph.protocol import Node, all_edges, targets, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.entities import is_derived
-from hygm_procedures.store.memory.memory import Memory, linked_to
+from hygm_procedures.store.memory.keyed_nodes import nodes_linked_to
+from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.writer import Writer
 
@@ -32,16 +33,15 @@ class Eraser:
         """A session goes with its last turn."""
         nodes = list(turns)
         for node in nodes:
-            turn = read_turn(node)
             if self._corrections.made:
+                turn = read_turn(node)
                 self._applied.update(*build_facts(turn, self._vocabulary, self._corrections).applied.values())
-            self._writer.write(node, turn, TurnFacts())
-        session.remove(nodes, self._trash)
+        self._writer.erase_turns(session, nodes)
         self._turns_erased += len(nodes)
 
     def erase_sessions(self, limit: int) -> None:
         """Any of the user's sessions, up to about `limit` turns."""
-        for _, node in list(islice(self._memory.walk(KeyKind.SESSION), limit)):
+        for _, node in list(islice(self._memory.nodes.walk(KeyKind.SESSION), limit)):
             if (room := limit - self._turns_erased) > 0:
                 session = Session(self._memory, node.get("session_id"))
                 self.erase(session, session.turns()[:room])
@@ -59,7 +59,7 @@ def erase_strays(memory: Memory, found: Sequence[Node], limit: int, trash: Trash
     """
     names, user = memory.names, memory.user if memory.exists else memory.lookup.user()
     labels = {names.label(label) for label in schema.PREFIXED}
-    for node in [*found, *(linked_to(memory.graph, user) if user else ())]:
+    for node in [*found, *(nodes_linked_to(memory.graph, user) if user else ())]:
         own = node.labels()
         # Bookkeeping that a memory still holds goes with that memory, which can be one under another label prefix.
         loose = not own.isdisjoint(schema.BOOKKEEPING) and schema.MEMORY not in own and not any(node.in_edges())
@@ -71,7 +71,9 @@ def erase_strays(memory: Memory, found: Sequence[Node], limit: int, trash: Trash
 def erase_memory(memory: Memory, trash: Trash) -> None:
     """Erase all that is left once the sessions are gone. A user's node that the application uses is left to it."""
     if memory.exists:
-        nodes = [node for kind in (KeyKind.VERSION, KeyKind.TURN, KeyKind.ENTITY) for _, node in memory.walk(kind)]
+        nodes = [
+            node for kind in (KeyKind.VERSION, KeyKind.TURN, KeyKind.ENTITY) for _, node in memory.nodes.walk(kind)
+        ]
         nodes += [*targets(memory.node, HAS_BUCKET), *targets(memory.node, HOLDS), memory.node]
         trash.nodes.update((node.id, node) for node in nodes)
     user = memory.user if memory.exists else memory.lookup.user()

@@ -73,14 +73,17 @@ class Entities:
     def ensure(self, entity: Entity, turn: Turn, turn_node: Node) -> Node:
         """An entity is spelt as in its earliest mention, so the order of arrival does not matter."""
         key, label, rank = self.key(entity.identity), entity.identity.label, _rank(entity.merged, turn.at)
-        node = self._memory.find(key)
+        node = self._memory.nodes.find(key)
         if node is None:
-            birth = {"entity_id": self._memory.new_entity_id(key), ORIGIN: origin(turn_node, entity.sources[0])}
+            birth = {
+                "entity_id": self._memory.entity_ids.new_id(self._memory.stored.revision, key),
+                ORIGIN: origin(turn_node, entity.sources[0]),
+            }
             name = _naming(label, turn.at, rank, entity.text, entity.value)
             known = {
                 name: value for name, value in (name | birth | _typing(entity.identity)).items() if value is not None
             }
-            return self._memory.create([ENTITY, label], key, known)
+            return self._memory.nodes.create([ENTITY, label], key, known)
         first = node.get("first_mentioned_at")
         held = node.get(SPELLING) or _rank(False, first)
         if (rank, entity.text) < (held, node.get("text")):
@@ -94,7 +97,7 @@ class Entities:
         """After it has lost a mention: spell it as the earliest that is left, or remove it."""
         dated = [(edge.end.get("at"), edge) for edge in self.mentions(node)]
         if not dated:
-            self._memory.release(node)
+            self._memory.nodes.remove_key(node)
             self._trash.nodes[node.id] = node
             return
         at, edge = min(dated, key=lambda each: (bool(each[1].get(SPELLING)), each[0], each[1].get("text")))
@@ -109,7 +112,7 @@ class Entities:
         node.remove_label(label(node.get("entity_type")))
         node.add_label(label(identity.label))
         node.set({KEY: self.key(identity)} | _typing(identity))
-        self._memory.key_index.add(self.key(identity), node)
+        self._memory.nodes.index.add(self.key(identity), node)
 
     def absorb(self, survivor: Node, other: Node) -> None:
         """Hands over what the application put on `other`. A property that both have is not changed."""

@@ -22,7 +22,7 @@ def is_entity(memory: Memory, node: Node) -> bool:
     key = node.get(KEY)
     if not isinstance(key, str) or not key.startswith(KeyKind.ENTITY):
         return False
-    found = memory.find(key)
+    found = memory.nodes.find(key)
     return found is not None and found.id == node.id
 
 
@@ -35,7 +35,7 @@ def entity(memory: Memory, given: object, argument: str) -> Node:
         raise InvalidArgumentError(f"{argument} must be an Entity node or its entity_id")
     elif found := _ENTITY_ID.fullmatch(given):
         for prefix in (KeyKind.ENTITY + found[1], KeyKind.ENTITY):
-            if node := next((each for _, each in memory.walk(prefix) if each.get("entity_id") == given), None):
+            if node := next((each for _, each in memory.nodes.walk(prefix) if each.get("entity_id") == given), None):
                 return node
     raise UnknownEntityError(f"{argument} is not one of this user's entities; pass its node or its entity_id")
 
@@ -44,6 +44,6 @@ def named(memory: Memory, corrections: Corrections, text: str) -> list[Node]:
     """Those of any type and session, and those that this name has been merged into."""
     name = name_of(text)
     merged = corrections.outcomes(step for step in corrections.steps if step.source.name == name)
-    nodes = [node for _, node in memory.walk(name_prefix(memory.names, name))]
-    nodes += filter(None, (memory.find(entity_key(memory.names, each)) for each in merged))
+    nodes = [node for _, node in memory.nodes.walk(name_prefix(memory.names, name))]
+    nodes += filter(None, (memory.nodes.find(entity_key(memory.names, each)) for each in merged))
     return list({node.id: node for node in nodes}.values())

@@ -97,7 +97,7 @@ class FactReader:
         """Return each head and relation that someone other than the assistant has linked to one of these tails."""
         return {
             (edge.start.id, edge.type)
-            for _, tail in self._memory.walk(namesakes)
+            for _, tail in self._memory.nodes.walk(namesakes)
             for edge in _not_by_the_assistant(self._facts(tail.in_edges()))
         }
 

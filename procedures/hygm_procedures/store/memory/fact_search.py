@@ -9,7 +9,7 @@ from hygm_procedures.store.memory.entities import mentions_in
 from hygm_procedures.store.memory.fact_reader import FactReader, Stretch
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.page import Page
-from hygm_procedures.store.memory.sessions import Session, own_turns
+from hygm_procedures.store.memory.sessions import Session, turns_of
 
 LEAST_TURNS = 1000
 TURNS_PER_ROW = 5
@@ -38,7 +38,7 @@ class FactSearch:
     def in_everything(self) -> None:
         if self._page.limit is not None and self._fill_from_next_turns(self._page.limit):
             return
-        for _, entity in self._memory.walk(KeyKind.ENTITY):
+        for _, entity in self._memory.nodes.walk(KeyKind.ENTITY):
             if entity.id not in self._read_entities:
                 self._offer(self._reader.owned_by(entity))
 
@@ -65,8 +65,8 @@ class FactSearch:
         return not turns.full
 
     def _all_turns(self) -> Iterator[Node]:
-        for _, session in self._memory.walk(KeyKind.SESSION):
-            for turn in own_turns(self._memory, session):
+        for _, session in self._memory.nodes.walk(KeyKind.SESSION):
+            for turn in turns_of(self._memory, session):
                 self._memory.graph.check_abort()
                 yield turn
 

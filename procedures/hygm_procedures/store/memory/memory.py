@@ -1,13 +1,8 @@
-"""One user's part of the graph, for the length of one call."""
+"""Opens, creates and locks one user's part of the graph."""
 
-import json
-import secrets
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import count
+from collections.abc import Iterator
 from typing import Any
 
-from hygm_procedures.api.corrections import CORRECTIONS, Correction
 from hygm_procedures.core import schema
 from hygm_procedures.core.errors import InvalidArgumentError, UnexpectedError
 from hygm_procedures.core.schema import HYGM_LABEL, KEY, MEMORY_POINTER, KeyKind
@@ -16,31 +11,40 @@ from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.key_index import KeyIndex
-from hygm_procedures.store.graph.protocol import Graph, Node, Properties, incoming, targets, update
+from hygm_procedures.store.graph.protocol import Graph, Node, Properties, targets, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory import orphans
+from hygm_procedures.store.memory.entity_ids import EntityIdMaker
+from hygm_procedures.store.memory.keyed_nodes import KeyedNodes
+from hygm_procedures.store.memory.stored_nodes import StoredMemory
 from hygm_procedures.store.memory.users import UserLookup
 
 
 class Memory:
-    """Its `HygmMemory` node holds the user's bookkeeping, so that none of it is on a node that others write.
+    """One user's part of the graph, for the length of one call.
 
-    A user who has never been written to has no such node, and reads as empty.
+    `stored` has the properties of the user's `HygmMemory` node. All their bookkeeping is there, so that none of it is
+    on a node that the application writes. `nodes` finds and creates their other nodes. Opening the memory for writing
+    or erasing can replace both, so do not keep them.
+
+    A user who has never been written to has no `HygmMemory` node, and reads as empty.
     """
+
+    stored: StoredMemory
+    nodes: KeyedNodes
+    _user: Node | None
+    _node: Node | None
 
     def __init__(self, graph: Graph, settings: Settings, user: object) -> None:
         self.graph = graph
         self.settings = settings
         self.lookup = UserLookup(graph, settings.label_prefix, user)
         self.names = self.lookup.names
-        self._user: Node | None = None
-        self._node: Node | None = None
-        if found := self.lookup.user_and_memory():
-            self._user, self._node = found
-        self._ownerless = False
+        self.entity_ids = EntityIdMaker()
         self._locked = False
-        self._serial = count()
-        schema.check_format(self.get("format"), "user's graph")
+        user_node, memory_node = self.lookup.user_and_memory() or (None, None)
+        _check_format(memory_node)
+        self._attach(user_node, memory_node)
 
     @property
     def exists(self) -> bool:
@@ -48,157 +52,121 @@ class Memory:
 
     @property
     def user(self) -> Node:
+        """Return the User node. The memory must exist."""
         assert self._user is not None
         return self._user
 
     @property
     def node(self) -> Node:
+        """Return the `HygmMemory` node. The memory must exist."""
         assert self._node is not None
         return self._node
 
-    def get(self, name: str, default: Any = None) -> Any:
-        value = self._node and self._node.get(name)
-        return default if value is None else value
-
-    def get_json(self, name: str, default: Any) -> Any:
-        return json.loads(stored) if (stored := self.get(name)) else default
-
-    def set(self, **properties: Any) -> None:
-        update(self.node, properties)
-
-    def set_json(self, **values: Any) -> None:
-        self.set(**{name: json.dumps(value) for name, value in values.items()})
-
-    def own_bounds(self) -> dict[str, Any]:
-        return dict(self.get_json("bounds", {}))
-
     def bounds(self) -> Bounds:
-        return Bounds(**self.settings.model_dump(include=set(Bounds.model_fields)) | self.own_bounds())
-
-    def corrections(self, vocabulary: Vocabulary) -> Corrections:
-        return Corrections(CORRECTIONS.validate_json(self.get("corrections", "[]")), vocabulary)
-
-    def store_corrections(self, made: list[Correction]) -> None:
-        self.set(corrections=CORRECTIONS.dump_json(made).decode() if made else None)
+        """Return the bounds on this user's ontology: their own where they have any, and otherwise the settings'."""
+        defaults = self.settings.model_dump(include=set(Bounds.model_fields))
+        return Bounds(**defaults | self.stored.own_bounds)
 
     def lock(self) -> None:
         """Make every other transaction that writes for this user conflict with this one.
 
         This also moves the memory to today's format, so that older modules refuse it from now on.
         """
-        if self._node and not self._locked:
-            self._node.set({"revision": self.get("revision", 0) + 1, "format": schema.FORMAT})
-            self.graph.remember(self._node, self.user)
-            self._locked = True
+        if self._node is None or self._locked:
+            return
+        self.stored.revision += 1
+        self.stored.format = schema.FORMAT
+        self.graph.remember(self._node, self.user)
+        self._locked = True
 
     def open_for_writing(self) -> None:
-        """Locks the memory, creating it and the user's node if need be."""
+        """Lock the memory, after creating its node and the User node if they are missing."""
         if self._node is None:
-            self._user = self.lookup.user()
-            self._set_aside_any_orphan()
-        if self._user is None:
-            self._user = self._create([self.names.label(USER)], KeyKind.USER, {})
-        elif HYGM_LABEL in self._user.labels():
-            update(self._user, {KEY: self.names.key(KeyKind.USER)})
-        if self._node is None:
-            self._node = self._create([schema.MEMORY], KeyKind.MEMORY, {"format": schema.FORMAT})
-            self.graph.create_edge(self._node, schema.MEMORY_OF, self._user, {})
-        update(self._user, {MEMORY_POINTER: self._node.id})
+            self._create()
+        if HYGM_LABEL in self.user.labels():
+            update(self.user, {KEY: self.names.key(KeyKind.USER)})
+        update(self.user, {MEMORY_POINTER: self.node.id})
         self.lock()
 
     def open_for_erasing(self, trash: Trash) -> None:
-        """Open the memory even if the application has deleted its User node. A passing node then stands in for that."""
-        if self._node is None and (node := self.lookup.memory()):
-            schema.check_format(node.get("format"), "user's graph")
-            self._node, self._user = node, next(targets(node, schema.MEMORY_OF), None)
-            if self._user is None:
-                self._user, self._ownerless = self.graph.create_node((), {}), True
-                trash.nodes[self._user.id] = self._user
+        """Open the memory even if the application has deleted its User node. A temporary node then replaces that."""
+        if self._node is not None:
+            return
+        memory_node = self.lookup.memory()
+        if memory_node is None:
+            return
+        _check_format(memory_node)
+        self._attach(next(targets(memory_node, schema.MEMORY_OF), None), memory_node)
+        if self._user is None:
+            self._user = self.graph.create_node((), {})
+            trash.nodes[self._user.id] = self._user
+
+    def _attach(self, user: Node | None, memory_node: Node | None) -> None:
+        self._user = user
+        self._node = memory_node
+        self.stored = StoredMemory(memory_node)
+        self.nodes = KeyedNodes(self.graph, self.names, memory_node, user)
+
+    def _create(self) -> None:
+        """Create the memory's node, and the User node unless the application has made one."""
+        user = self.lookup.user()
+        self._set_aside_any_orphan(user)
+        if user is None:
+            user = self._create_node(self.names.label(USER), KeyKind.USER, {})
+        memory_node = self._create_node(schema.MEMORY, KeyKind.MEMORY, {StoredMemory.format.name: schema.FORMAT})
+        self.graph.create_edge(memory_node, schema.MEMORY_OF, user, {})
+        self._attach(user, memory_node)
+
+    def _create_node(self, label: str, kind: KeyKind, properties: Properties) -> Node:
+        identifying = {"user_id": self.names.user_id, KEY: self.names.key(kind)}
+        return self.graph.create_node((HYGM_LABEL, label), {**identifying, **properties})
+
+    def _set_aside_any_orphan(self, new_user: Node | None) -> None:
+        """Move a deleted user's memory out of the way of a new user who has the same id."""
+        old_memory = self.lookup.memory()
+        if old_memory is None:
+            return
+        _check_format(old_memory)
+        if self.lookup.owner_of(old_memory):
+            raise InvalidArgumentError("another User node has this user_id and holds the memory; pass it, or the id")
+        if new_user and orphans.belongs_to(old_memory, new_user):
+            raise UnexpectedError("this user's node has lost the link to their memory; run `hygm check --repair`")
+        orphans.set_aside(self.graph, self.names, old_memory)
+
+    # The methods from here on only forward to `stored` and `nodes`.
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = self._node and self._node.get(name)
+        return default if value is None else value
+
+    def set(self, **properties: Any) -> None:
+        update(self.node, properties)
+
+    def set_json(self, labels: Any) -> None:
+        self.stored.labels_in_use = labels
+
+    def own_bounds(self) -> dict[str, Any]:
+        return self.stored.own_bounds
+
+    def corrections(self, vocabulary: Vocabulary) -> Corrections:
+        return Corrections(self.stored.corrections, vocabulary)
 
     def find(self, key: str) -> Node | None:
-        return self.key_index.get(key) if self._node else None
+        return self.nodes.find(key)
 
     def walk(self, prefix: str, after: str = "") -> Iterator[tuple[str, Node]]:
-        for each in self.key_index.walk(prefix, after) if self._node else ():
-            self.graph.check_abort()
-            yield each
-
-    def create(self, labels: Iterable[str], key: str, properties: Properties) -> Node:
-        """A node for a key that `find` has just missed."""
-        node = self.graph.create_node(
-            (HYGM_LABEL, *map(self.names.label, labels)), {"user_id": self.names.user_id, KEY: key, **properties}
-        )
-        self.key_index.add(key, node)
-        return node
-
-    def hold(self, label: str, key: str) -> Node:
-        """A bookkeeping node for a key that `find` has just missed."""
-        node = self.graph.create_node((HYGM_LABEL, label), {"user_id": self.names.user_id, KEY: key})
-        self.key_index.add(key, node)
-        self.graph.create_edge(self.node, schema.HOLDS, node, {})
-        return node
+        return self.nodes.walk(prefix, after)
 
     def release(self, node: Node) -> None:
-        """Takes a node out of the directory, which frees its key for another."""
-        key = node.get(KEY)
-        if key and self.find(key):
-            self.key_index.remove(key)
-        node.set({KEY: None})
+        self.nodes.remove_key(node)
 
-    def new_entity_id(self, key: str) -> str:
-        """Unique among all users, and sorting by age within one. Its end helps to find the entity."""
-        return f"{self.get('revision'):08x}{next(self._serial):06x}{secrets.token_hex(6)}{key[1:9]}"
-
-    @cached_property
+    @property
     def key_index(self) -> KeyIndex:
-        return KeyIndex(self.graph, self.node, self.names.key, {"user_id": self.names.user_id}, self.reachable)
-
-    def _create(self, labels: list[str], kind: KeyKind, properties: Properties) -> Node:
-        return self.graph.create_node(
-            (HYGM_LABEL, *labels), {"user_id": self.names.user_id, KEY: self.names.key(kind), **properties}
-        )
-
-    def _set_aside_any_orphan(self) -> None:
-        """Move a deleted user's memory out of the way of a new user who has the same id."""
-        if (node := self.lookup.memory()) is None:
-            return
-        schema.check_format(node.get("format"), "user's graph")
-        if self.lookup.owner_of(node):
-            raise InvalidArgumentError("another User node has this user_id and holds the memory; pass it, or the id")
-        if self._user and orphans.belongs_to(node, self._user):
-            raise UnexpectedError("this user's node has lost the link to their memory; run `hygm check --repair`")
-        orphans.set_aside(self.graph, self.names, node)
+        return self.nodes.index
 
     def reachable(self) -> Iterator[Node]:
-        """Yield the user's keyed nodes by following edges, which a restore keeps. It never enters the application's."""
-        if self._ownerless:
-            yield from orphans.find_by_scan(self.graph, self.names, self.node)
-            return
-        yield from targets(self.node, schema.HOLDS)
-        yield from linked_to(self.graph, self.user)
+        return self.nodes.reachable()
 
 
-def linked_to(graph: Graph, user: Node) -> Iterator[Node]:
-    """Yield the versions, sessions, turns and entities that our edges lead to from a user's node."""
-
-    def theirs(nodes: Iterable[Node], kind: KeyKind) -> Iterator[Node]:
-        return (node for node in nodes if _has_key(node, kind) and node.get("user_id") == user.get("user_id"))
-
-    versions, seen = list(theirs(targets(user, schema.ADOPTED), KeyKind.VERSION)), set()
-    while versions:
-        if (version := versions.pop()).id not in seen:
-            seen.add(version.id)
-            yield version
-            earlier = (edge.start for edge in incoming(version, schema.NEXT))
-            versions += theirs([*earlier, *targets(version, schema.NEXT)], KeyKind.VERSION)
-    for session in theirs(targets(user, schema.HAD_SESSION), KeyKind.SESSION):
-        graph.check_abort()
-        yield session
-        for turn in theirs(targets(session, schema.HAS_TURN), KeyKind.TURN):
-            yield turn
-            yield from theirs((edge.start for edge in incoming(turn, schema.MENTIONED_IN)), KeyKind.ENTITY)
-
-
-def _has_key(node: Node, kind: KeyKind) -> bool:
-    key = node.get(KEY)
-    return isinstance(key, str) and key.startswith(kind)
+def _check_format(memory_node: Node | None) -> None:
+    schema.check_format(StoredMemory(memory_node).format, "user's graph")

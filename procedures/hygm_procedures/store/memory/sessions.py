@@ -1,84 +1,60 @@
-"""Sessions and their turns in the graph."""
+"""Reads and writes the nodes of sessions and turns. Their entities and facts are the writer's job."""
 
 from collections import Counter
 from collections.abc import Iterator
-
-from pydantic import BaseModel
+from dataclasses import fields
+from typing import Any
 
 from hygm_procedures.api.spans import Extraction
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.ids import Id
-from hygm_procedures.core.schema import (
-    HAD_SESSION,
-    HAS_TURN,
-    HYGM_LABEL,
-    REQUEST,
-    REVISION,
-    SESSION,
-    TURN,
-    WRITTEN,
-    KeyKind,
-    make_key,
-)
+from hygm_procedures.core.schema import HAD_SESSION, HAS_TURN, HYGM_LABEL, SESSION, TURN, KeyKind, make_key
 from hygm_procedures.core.settings import Bounds
-from hygm_procedures.ontology.types import Ref
-from hygm_procedures.store.graph.protocol import Node, targets, update
+from hygm_procedures.store.graph.protocol import Node, targets
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory import recent_sessions
 from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.stored_nodes import SessionTally, StoredSession, StoredTurn
+from hygm_procedures.store.memory.stored_properties import Property
 from hygm_procedures.store.recall import recall_index
 
-_PLAIN = ("session_id", "turn_id", "position", "role", "speaker", "text", "at", "ontology_version", "model")
+_TURN_FIELDS: dict[str, Property[Any]] = {field.name: getattr(StoredTurn, field.name) for field in fields(Turn)}
+"""The stored property for each field of `Turn`."""
 
 
 def read_extraction(node: Node) -> Extraction:
-    return Extraction.model_validate_json(node.get("extraction"))
+    return StoredTurn(node).extraction
 
 
 def read_turn(node: Node) -> Turn:
-    return Turn(**{name: node.get(name) for name in _PLAIN}, extraction=read_extraction(node))
+    return Turn(**{field: stored.decode(node.get(stored.name)) for field, stored in _TURN_FIELDS.items()})
 
 
-def own_turns(memory: Memory, session: Node) -> Iterator[Node]:
+def _turn_properties(turn: Turn) -> dict[str, Any]:
+    return {stored.name: stored.encode(getattr(turn, field)) for field, stored in _TURN_FIELDS.items()}
+
+
+def turns_of(memory: Memory, session_node: Node) -> Iterator[Node]:
     """Yield a session's turns in any order, and no node that the application has linked to it in the same way."""
-    return _turns_with_id(memory, session, session.get("session_id"))
+    return _turns_with_session_id(memory, session_node, StoredSession(session_node).session_id)
 
 
-def _turns_with_id(memory: Memory, session: Node, session_id: Id) -> Iterator[Node]:
-    for node in targets(session, HAS_TURN):
-        in_session = (node.get("user_id"), node.get("session_id")) == (memory.names.user_id, session_id)
+def _turns_with_session_id(memory: Memory, session_node: Node, session_id: Id) -> Iterator[Node]:
+    for node in targets(session_node, HAS_TURN):
+        in_session = node.get("user_id") == memory.names.user_id and StoredTurn(node).session_id == session_id
         if in_session and HYGM_LABEL in node.labels():
             yield node
 
 
-def labels_in_use(memory: Memory) -> set[Ref]:
-    """Every label that this user's extractions have ever had."""
-    return {Ref(*ref) for ref in memory.get_json("labels", ())}
-
-
-class _Tally(BaseModel):
-    """Sums over a session's turns, kept on it so that nothing has to walk a long one."""
-
-    versions: dict[int, int] = {}
-    user_turns: int = 0
-    characters: int = 0
-    next_position: int = 0
-    substantial: bool = False
-
-    def count(self, turn: Node, sign: int) -> None:
-        self.versions = dict(Counter(self.versions) - Counter({turn.get("ontology_version"): -sign}))
-        self.user_turns += sign * (turn.get("role") == "user")
-        self.characters += sign * len(turn.get("text"))
-        self.next_position = max(self.next_position, turn.get("position") + 1)
-
-
 class Session:
+    """One session of a user. `node` is None while the session is not stored."""
+
     def __init__(self, memory: Memory, session_id: Id) -> None:
         self._memory = memory
         self.session_id = session_id
         self._key = memory.names.key(KeyKind.SESSION, session_id)
-        self.node = memory.find(self._key)
-        self._tally = _Tally.model_validate_json(self.node.get("hygm_tally")) if self.node else _Tally()
+        self.node = memory.nodes.find(self._key)
+        self._tally = StoredSession(self.node).tally if self.node else SessionTally()
 
     @property
     def next_position(self) -> int:
@@ -86,110 +62,149 @@ class Session:
 
     @property
     def substantial(self) -> bool:
+        """Tell whether the session has counted towards a derivation run."""
         return self._tally.substantial
 
-    def resume(self, next_position: int, substantial: bool) -> None:
-        """Takes over what an imported session's turns do not show."""
-        assert self.node is not None
-        self._tally.next_position, self._tally.substantial = max(self.next_position, next_position), substantial
-        self._save(self.node)
-
     def turn(self, turn_id: Id) -> Node | None:
-        return self._memory.find(self._turn_key(turn_id))
+        return self._memory.nodes.find(self._turn_key(turn_id))
 
     def turns(self) -> list[Node]:
         """Return the turns in order, and no node that the application has linked to the session in the same way."""
-        turns = _turns_with_id(self._memory, self.node, self.session_id) if self.node else ()
-        return sorted(turns, key=lambda turn: turn.get("position"))
+        if self.node is None:
+            return []
+        turns = _turns_with_session_id(self._memory, self.node, self.session_id)
+        return sorted(turns, key=lambda turn: StoredTurn(turn).position)
 
     def request_key(self, request_id: Id) -> str:
-        """It leaves the user out, so that it still holds after an import under another id."""
+        """Return the key of an `append`. It leaves the user out, so that it survives an import under another id."""
         return make_key(KeyKind.REQUEST, self.session_id, request_id)
 
-    def has_request(self, key: str) -> bool:
-        return self._memory.find(key) is not None
+    def has_request(self, request_key: str) -> bool:
+        """Tell whether the `append` with this key has been stored."""
+        return self._memory.nodes.find(request_key) is not None
 
-    def note_sending(self, turn_id: Id, sent_at: int, request_id: Id | None) -> None:
+    def record_request(self, turn: Node, request_key: str) -> None:
+        """Record that an `append` has been stored. The record lasts for as long as this turn of it does."""
+        if not self.has_request(request_key):
+            StoredTurn(turn).request_key = request_key
+            self._memory.nodes.index.add(request_key, turn)
+
+    def record_sending(self, turn: Node, sent_at: int, request_id: Id | None) -> None:
         """Record when a turn that has just been stored was sent, and the id of its `append`, if it had one."""
-        turn = self.turn(turn_id)
-        assert turn is not None
-        turn.set({WRITTEN: sent_at})
+        StoredTurn(turn).sent_at = sent_at
         if request_id is not None:
-            self.note_request(turn, self.request_key(request_id))
+            self.record_request(turn, self.request_key(request_id))
 
-    def note_request(self, turn: Node, key: str) -> None:
-        """Record that an `append` has been stored, for as long as this turn of it is."""
-        if not self.has_request(key):
-            turn.set({REQUEST: key})
-            self._memory.key_index.add(key, turn)
+    def save_turns(self, turns: list[Turn], version: int) -> list[Node]:
+        """Add or overwrite the nodes of these turns. A new session is created under the ontology version `version`.
 
-    def store(self, turns: list[Turn], version: int) -> list[Node]:
-        """Adds or overwrites turns, creating the session under `version` if it is new."""
-        memory, arrivals = self._memory, self.next_position
+        `Writer.store_turns` calls this, and also writes the turns' facts and updates recall's index.
+        """
         if self.node is None:
-            self.node = memory.create(
-                [SESSION], self._key, {"session_id": self.session_id, "ontology_version": version}
-            )
-            memory.graph.create_edge(memory.user, HAD_SESSION, self.node, {})
-        nodes = []
+            self.node = self._create_node(version)
+        old_next_position = self.next_position
+        nodes = [self._save_turn(self.node, turn) for turn in turns]
+        self._save_tally()
+        labels = self._memory.stored.labels_in_use
         for turn in turns:
-            properties = {name: getattr(turn, name) for name in _PLAIN}
-            properties["extraction"] = turn.extraction.model_dump_json(exclude_none=True)
-            if node := self.turn(turn.turn_id):
-                self._tally.count(node, -1)
-                node.set(properties)
-            else:
-                node = memory.create(
-                    [TURN], self._turn_key(turn.turn_id), properties | {REVISION: memory.get("revision")}
-                )
-                memory.graph.create_edge(self.node, HAS_TURN, node, {})
-            self._tally.count(node, 1)
-            nodes.append(node)
-        self._save(self.node)
-        recall_index.put(memory, nodes)
-        memory.set_json(labels=sorted(labels_in_use(memory).union(*(turn.extraction.refs() for turn in turns))))
-        if self.next_position > arrivals:
-            recent_sessions.enter(memory, self._key)
+            labels.update(turn.extraction.refs())
+        self._memory.stored.labels_in_use = labels
+        if self.next_position > old_next_position:
+            recent_sessions.add(self._memory, self._key)
         return nodes
 
-    def remove(self, turns: list[Node], trash: Trash) -> None:
-        """The session goes too, if these are its last."""
-        assert self.node is not None
-        for node in turns:
-            self._tally.count(node, -1)
-            if (request := node.get(REQUEST)) and self.has_request(request):
-                self._memory.key_index.remove(request)
-        self._save(self.node)
-        recall_index.take_off(self._memory, turns, trash)
-        if not self._tally.versions:
-            recent_sessions.leave(self._memory, self._key)
-            turns, self.node = [*turns, self.node], None
-        for node in turns:
-            self._memory.release(node)
-            trash.nodes[node.id] = node
+    def remove_turns(self, turns: list[Node], trash: Trash) -> None:
+        """Put the nodes of these turns in the trash, and the session's node too if they are its last.
 
-    def gains_substance(self, bounds: Bounds) -> bool:
-        """True once: the first time that the session is long enough to count towards a run."""
-        tally = self._tally
-        if (
-            tally.substantial
-            or tally.user_turns < bounds.substance_turns
-            or tally.characters < bounds.substance_characters
-        ):
-            return False
+        `Writer.erase_turns` calls this, and also removes the turns' facts and updates recall's index.
+        """
         assert self.node is not None
+        for node in turns:
+            self._count_turn(node, -1)
+            request_key = StoredTurn(node).request_key
+            if request_key and self.has_request(request_key):
+                self._memory.nodes.index.remove(request_key)
+            self._memory.nodes.discard(node, trash)
+        self._save_tally()
+        if not self._tally.versions:
+            recent_sessions.remove(self._memory, self._key)
+            self._memory.nodes.discard(self.node, trash)
+            self.node = None
+
+    def restore_tally(self, next_position: int, substantial: bool) -> None:
+        """Store the parts of an imported session's tally that cannot be counted from its turns."""
+        self._tally.next_position = max(self.next_position, next_position)
+        self._tally.substantial = substantial
+        self._save_tally()
+
+    def mark_if_substantial(self, bounds: Bounds) -> bool:
+        """Mark the session if it has just become long enough to count towards a run, and tell whether it has.
+
+        This returns True at most once for a session.
+        """
+        tally = self._tally
+        long_enough = tally.user_turns >= bounds.substance_turns and tally.characters >= bounds.substance_characters
+        if tally.substantial or not long_enough:
+            return False
         tally.substantial = True
-        self._save(self.node)
+        self._save_tally()
         return True
 
-    def _save(self, node: Node) -> None:
-        versions = self._tally.versions
-        self._memory.set(turns=self._memory.get("turns", 0) + sum(versions.values()) - (node.get("turns") or 0))
-        oldest = min(versions, default=node.get("ontology_version"))
-        update(
-            node,
-            {"turns": sum(versions.values()), "ontology_version": oldest, "hygm_tally": self._tally.model_dump_json()},
-        )
+    def _create_node(self, version: int) -> Node:
+        properties = {StoredSession.session_id.name: self.session_id, StoredSession.ontology_version.name: version}
+        node = self._memory.nodes.create([SESSION], self._key, properties)
+        self._memory.graph.create_edge(self._memory.user, HAD_SESSION, node, {})
+        return node
+
+    def _save_turn(self, session_node: Node, turn: Turn) -> Node:
+        properties = _turn_properties(turn)
+        key = self._turn_key(turn.turn_id)
+        node = self._memory.nodes.find(key)
+        if node is None:
+            properties[StoredTurn.revision.name] = self._memory.stored.revision
+            node = self._memory.nodes.create([TURN], key, properties)
+            self._memory.graph.create_edge(session_node, HAS_TURN, node, {})
+        else:
+            self._count_turn(node, -1)
+            node.set(properties)
+        self._count_turn(node, +1)
+        return node
+
+    def _count_turn(self, node: Node, change: int) -> None:
+        """Add a turn to the tally when `change` is +1, or subtract it when `change` is -1."""
+        tally, turn = self._tally, StoredTurn(node)
+        turns_by_version = Counter(tally.versions)
+        turns_by_version[turn.ontology_version] += change
+        tally.versions = {version: count for version, count in turns_by_version.items() if count > 0}
+        if turn.role == "user":
+            tally.user_turns += change
+        tally.characters += change * len(turn.text)
+        tally.next_position = max(tally.next_position, turn.position + 1)
+
+    def _save_tally(self) -> None:
+        """Store the tally, and the properties of the session and the memory that follow from it."""
+        stored = StoredSession(self.node)
+        turn_count = sum(self._tally.versions.values())
+        self._memory.stored.turn_count += turn_count - stored.turn_count
+        stored.turn_count = turn_count
+        if self._tally.versions:
+            stored.ontology_version = min(self._tally.versions)
+        stored.tally = self._tally
 
     def _turn_key(self, turn_id: Id) -> str:
         return self._memory.names.key(KeyKind.TURN, self.session_id, turn_id)
+
+    # The methods from here on only forward to those above. `store` is the one use of `recall_index` in this module.
+
+    def store(self, turns: list[Turn], version: int) -> list[Node]:
+        nodes = self.save_turns(turns, version)
+        recall_index.put(self._memory, nodes)
+        return nodes
+
+    def note_sending(self, turn_id: Id, sent_at: int, request_id: Id | None) -> None:
+        turn = self.turn(turn_id)
+        assert turn is not None
+        self.record_sending(turn, sent_at, request_id)
+
+    def gains_substance(self, bounds: Bounds) -> bool:
+        return self.mark_if_substantial(bounds)

@@ -111,10 +111,10 @@ class Timelines:
     def _affected_facts(self, subject: Subject, tails: set[str]) -> Iterator[Edge]:
         """Yield the facts on these tails, apart from those that had ended before anything that has changed."""
         if subject.head == THE_USERS_KEY:
-            ends = (node for tail in tails for _, node in self._memory.walk(tail))
+            ends = (node for tail in tails for _, node in self._memory.nodes.walk(tail))
             edges: Iterable[Edge] = (edge for node in ends for edge in incoming(node, subject.relation))
         else:
-            head = self._memory.find(subject.head)
+            head = self._memory.nodes.find(subject.head)
             edges = (edge for edge in (head.out_edges() if head else ()) if edge.type == subject.relation)
         for edge in self._trash.kept(edges):
             ended = edge.get("superseded_at")

@@ -23,11 +23,11 @@ def page_key(memory: Memory, head_key: str, track: str, start: str) -> str:
 
 def read_timeline(memory: Memory, key: str) -> Timeline:
     """Read the head now, and each other page when it is first needed."""
-    head = memory.find(key)
+    head = memory.nodes.find(key)
 
     def read_track(track: str) -> PagedLines:
         def read_page(start: str) -> str | None:
-            page = memory.find(page_key(memory, key, track, start))
+            page = memory.nodes.find(page_key(memory, key, track, start))
             return page.get(LINES) if page else None
 
         return PagedLines(head.get(track), head.get(TRACKS[track]), read_page) if head else PagedLines()
@@ -49,9 +49,9 @@ def save_timeline(memory: Memory, key: str, timeline: Timeline, trash: Trash) ->
 
 def _save_node(memory: Memory, key: str, properties: Properties, trash: Trash) -> None:
     """A head or a page has a node only while there is something on it."""
-    node = memory.find(key)
+    node = memory.nodes.find(key)
     if any(properties.values()):
-        update(node or memory.hold(TIMELINE, key), properties)
+        update(node or memory.nodes.create_bookkeeping(TIMELINE, key), properties)
     elif node:
-        memory.release(node)
+        memory.nodes.remove_key(node)
         trash.nodes[node.id] = node

@@ -22,7 +22,7 @@ def keys_on(shelf: Node | None) -> list[str]:
     return str(shelf.get("turns") or "").split() if shelf else []
 
 
-def put(memory: Memory, turns: Iterable[Node]) -> None:
+def index_turns(memory: Memory, turns: Iterable[Node]) -> None:
     """New or changed turns. With the index off, only those that are already in it."""
     by_shelf = _by_shelf(turns)
     arriving = by_shelf.pop(None, [])
@@ -43,18 +43,21 @@ def put(memory: Memory, turns: Iterable[Node]) -> None:
         del arriving[:room]
 
 
-def take_off(memory: Memory, turns: Iterable[Node], trash: Trash) -> None:
+def remove_turns(memory: Memory, turns: Iterable[Node], trash: Trash) -> None:
     for number, leaving in _by_shelf(turns).items():
         if number is not None and (shelf := _find(memory, number)):
             gone = {turn.get(KEY) for turn in leaving}
             _write(memory, number, staying := [key for key in keys_on(shelf) if key not in gone])
             if not staying:
-                memory.release(shelf)
+                memory.nodes.remove_key(shelf)
                 trash.nodes[shelf.id] = shelf
 
 
+put = index_turns
+
+
 def turns_on(memory: Memory, shelf: Node) -> Iterator[Node]:
-    return filter(None, map(memory.find, keys_on(shelf)))
+    return filter(None, map(memory.nodes.find, keys_on(shelf)))
 
 
 def _by_shelf(turns: Iterable[Node]) -> dict[int | None, list[Node]]:
@@ -65,11 +68,11 @@ def _by_shelf(turns: Iterable[Node]) -> dict[int | None, list[Node]]:
 
 
 def _find(memory: Memory, number: int | None) -> Node | None:
-    return memory.find(memory.names.key(KeyKind.SHELF, number))
+    return memory.nodes.find(memory.names.key(KeyKind.SHELF, number))
 
 
 def _write(memory: Memory, number: int | None, keys: list[str]) -> None:
     key = memory.names.key(KeyKind.SHELF, number)
-    shelf = memory.find(key) or memory.hold(SHELF, key)
+    shelf = memory.nodes.find(key) or memory.nodes.create_bookkeeping(SHELF, key)
     shelf.set({"turns": " ".join(dict.fromkeys(keys)), "stamp": secrets.token_hex(8)})
     CACHE.drop(key)

@@ -36,7 +36,7 @@ def blocks_of(memory: Memory) -> list[Block]:
     most = memory.settings.recall_cache_mb * 1e6
     return [
         recall_index.CACHE.get(key, shelf.get("stamp"), partial(build, shelf), most)
-        for key, shelf in memory.walk(KeyKind.SHELF)
+        for key, shelf in memory.nodes.walk(KeyKind.SHELF)
     ]
 
 
@@ -121,7 +121,7 @@ class RecallItemBuilder:
 
     def _source(self, key: str) -> _Source | None:
         if key not in self._sources:
-            node = self._memory.find(key)
+            node = self._memory.nodes.find(key)
             self._sources[key] = _Source(node, turn := read_turn(node), self._derive(turn)) if node else None
         return self._sources[key]
 

@@ -99,16 +99,16 @@ class _Batch:
 
     def _move(self, node: Node, identity: Identity) -> None:
         key = self._entities.key(identity)
-        self._memory.release(node)
-        if (holder := self._memory.find(key)) and holder.id not in self._placed:
+        self._memory.nodes.remove_key(node)
+        if (holder := self._memory.nodes.find(key)) and holder.id not in self._placed:
             self._place(holder)  # It may be leaving this key itself.
-            holder = self._memory.find(key)
+            holder = self._memory.nodes.find(key)
         if holder is None:
             self._entities.retype(node, identity)
         elif holder.get("entity_id") < node.get("entity_id"):
             self._entities.absorb(holder, node)
         else:
-            self._memory.release(holder)
+            self._memory.nodes.remove_key(holder)
             self._entities.retype(node, identity)
             self._entities.absorb(node, holder)
             self._include(mention.end for mention in self._entities.mentions(holder))

@@ -9,7 +9,7 @@ from hygm_procedures.ontology.types import Ref
 from hygm_procedures.ontology.vocabulary import changed_meanings
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.memory.memory import Memory
-from hygm_procedures.store.memory.sessions import labels_in_use, read_extraction
+from hygm_procedures.store.memory.sessions import read_extraction
 
 GLANCE = 0.05
 """What looking at a turn costs, as a share of relabelling one span or relation."""
@@ -22,7 +22,7 @@ def remaining(memory: Memory) -> int:
 
 def schedule(memory: Memory, before: Catalog, after: Catalog) -> None:
     """Starts the walk over, for the labels that this adoption affects and those that an unfinished one does."""
-    used = labels_in_use(memory) - {Ref("relation", UNTYPED)}
+    used = memory.stored.labels_in_use - {Ref("relation", UNTYPED)}
     if affected := changed_meanings(before, after, used):
         if memory.get("corrections"):
             # A correction made on one type now reaches the mentions of any that is merged with it.
@@ -35,7 +35,7 @@ def take(memory: Memory, limit: int) -> list[Node]:
     """The next affected turns, up to about `limit` affected spans and relations."""
     labels, after, work = _labels(memory), memory.get("relabel_after", ""), 0.0
     turns: list[Node] = []
-    for looked, (key, node) in enumerate(memory.walk(KeyKind.TURN, after)):
+    for looked, (key, node) in enumerate(memory.nodes.walk(KeyKind.TURN, after)):
         if work >= limit:
             # Turns that arrive meanwhile are walked too, so the count alone cannot say when it is over.
             memory.set(relabel_after=after, relabel_remaining=max(1, remaining(memory) - looked))
@@ -48,4 +48,4 @@ def take(memory: Memory, limit: int) -> list[Node]:
 
 
 def _labels(memory: Memory) -> set[Ref]:
-    return {Ref(*ref) for ref in memory.get_json("relabel_labels", ())}
+    return memory.stored.relabel_labels

@@ -11,7 +11,7 @@ from hygm_procedures.store.graph.protocol import Edge, Node
 from hygm_procedures.store.memory import entity_lookup
 from hygm_procedures.store.memory.entities import is_derived
 from hygm_procedures.store.memory.memory import Memory
-from hygm_procedures.store.memory.sessions import own_turns
+from hygm_procedures.store.memory.sessions import turns_of
 from hygm_procedures.store.versions.versions import Versions
 from hygm_procedures.store.versions.violations import SEEN_USER, Judge, SeenEntity, SeenFact
 
@@ -53,10 +53,10 @@ class Surveyor:
 
     def of_user(self) -> Iterator[Finding]:
         """Survey the nodes and edges that are really there."""
-        for turn in self._turns_of(node for _, node in self._memory.walk(KeyKind.SESSION)):
+        for turn in self._turns_of(node for _, node in self._memory.nodes.walk(KeyKind.SESSION)):
             self._judge.compare(turn)
         has_entities = False
-        for _, node in self._memory.walk(KeyKind.ENTITY):
+        for _, node in self._memory.nodes.walk(KeyKind.ENTITY):
             has_entities = True
             entity = self._judge.entity(node)
             facts = self._facts_ending_at(node, entity)
@@ -68,12 +68,12 @@ class Surveyor:
     def _turns_of(self, sessions: Iterable[Node]) -> Iterator[Node]:
         for session in sessions:
             self.sessions_by_version[session.get("ontology_version")] += 1
-            for turn in own_turns(self._memory, session):
+            for turn in turns_of(self._memory, session):
                 self.turns += 1
                 yield turn
 
     def _as_stored(self, entity: SeenEntity) -> SeenEntity:
-        if entity.key and (node := self._memory.find(entity.key)):
+        if entity.key and (node := self._memory.nodes.find(entity.key)):
             return replace(entity, text=node.get("text"), entity_id=node.get("entity_id"))
         return entity
 

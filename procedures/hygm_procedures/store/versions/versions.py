@@ -56,7 +56,7 @@ class Versions:
         return self.get(self._memory.get("latest", 0))
 
     def get(self, number: int) -> Version:
-        if node := self._memory.find(self._key(number)):
+        if node := self._memory.nodes.find(self._key(number)):
             catalog = catalog_from_json(*map(node.get, ("model", "pool", "counts", "learned")))
             return Version(
                 number,
@@ -106,7 +106,9 @@ class Versions:
         node = _node(version)
         if version.status != "candidate" or all(entry["op"] != "add" for entry in json.loads(node.get("changelog"))):
             return []
-        return list(filter(None, map(self._memory.find, node.get("delta") or recent_sessions.since(self._memory, 0))))
+        return list(
+            filter(None, map(self._memory.nodes.find, node.get("delta") or recent_sessions.since(self._memory, 0)))
+        )
 
     def reject(self, version: Version, reason: str | None) -> None:
         report = json.loads(_node(version).get("report")) | {"reason": reason}
@@ -135,8 +137,8 @@ class Versions:
             "report": "{}",
         }
         key = self._key(version.number)
-        self._memory.find(key)
-        return self._memory.create([VERSION], key, properties | version.catalog.to_json())
+        self._memory.nodes.find(key)
+        return self._memory.nodes.create([VERSION], key, properties | version.catalog.to_json())
 
     def _catalog(self, number: int) -> Catalog:
         if number not in self._catalogs:
