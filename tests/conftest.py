@@ -1,3 +1,5 @@
+"""Loads the shared fixtures, and prepares the environment that the tests' processes inherit."""
+
 import os
 
 import pytest
@@ -11,12 +13,17 @@ pytest_plugins = [
     "tests.support.servers",
 ]
 
-_FOR_TESTS = ("HYGM_TEST_", "HYGM_CACHE_DIR")
+_KEPT_SETTINGS = ("HYGM_TEST_", "HYGM_CACHE_DIR")
 
 
 def pytest_configure():
-    """A developer's own settings must not point a test at their database."""
-    for name in [name for name in os.environ if name.startswith("HYGM_") and not name.startswith(_FOR_TESTS)]:
-        del os.environ[name]
+    # A developer's own settings must not point a test at their database.
+    for name in list(os.environ):
+        if name.startswith("HYGM_") and not name.startswith(_KEPT_SETTINGS):
+            del os.environ[name]
     # The tests start hundreds of processes, and each would otherwise compile our modules again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Each would also start numpy's threads, which spin for a tenth of a second before they sleep.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Torch's idle threads would spin too, on a core that another test is using.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
