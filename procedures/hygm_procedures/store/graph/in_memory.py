@@ -1,4 +1,4 @@
-"""The graph protocol in this process: no Cypher, no persistence, and as strict as Memgraph."""
+"""A graph in this process's memory. It has no Cypher and no persistence, and is as strict as Memgraph."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,20 +10,23 @@ from hygm_procedures.store.graph.protocol import Edge, Node, Properties, Term, s
 from hygm_procedures.store.graph.search_terms import terms_of
 
 _ABSENT = object()
+"""Writing this value to a table removes the key."""
 
 
 def as_stored(value: Any) -> Any:
-    """A value as it would come back from Memgraph, which refuses the same ones."""
+    """Return a value as it would come back from Memgraph, and raise an error for one that Memgraph refuses."""
     if isinstance(value, str):
-        value.encode()
-        return value.partition("\0")[0]
+        value.encode()  # This raises for a lone surrogate.
+        text_before_nul, _, _ = value.partition("\0")
+        return text_before_nul
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise OverflowError("an integer must fit 64 bits")
     if isinstance(value, list | tuple):
         return tuple(map(as_stored, value))
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: as_stored(each) for key, each in value.items()}
+        return {key: as_stored(item) for key, item in value.items()}
     if type(value) is datetime:
+        # Memgraph keeps the offset, but not the zone's name.
         offset = value.utcoffset()
         return value if offset is None else value.replace(tzinfo=timezone(offset))
     if type(value) is timedelta:
@@ -34,27 +37,29 @@ def as_stored(value: Any) -> Any:
 
 
 class InMemoryGraph:
+    """Implements the `Graph` protocol with dictionaries. It can be written to only inside `transaction`."""
+
     def __init__(self, check_abort: Callable[[], None] = lambda: None) -> None:
         self._check_abort = check_abort
         self.writable = False
         self._nodes: dict[int, _Node] = {}
         self._edges: dict[int, _Edge] = {}
         self._edge_ids = count()
-        self._undo: list[Callable[[], None]] = []
+        self._undo_steps: list[Callable[[], None]] = []
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """The graph is read-only outside one. An exception rolls it back."""
+        """Allow writes inside the block, and undo them all if it raises an exception."""
         self.writable = True
         try:
             yield
         except BaseException:
-            for undo in reversed(self._undo):
+            for undo in reversed(self._undo_steps):
                 undo()
             raise
         finally:
             self.writable = False
-            self._undo.clear()
+            self._undo_steps.clear()
 
     def node(self, node_id: int) -> Node | None:
         return self._nodes.get(node_id)
@@ -66,11 +71,14 @@ class InMemoryGraph:
         return (node for node in self._nodes.values() if term in terms_of(node))
 
     def remember(self, *nodes: Node) -> None:
-        """This graph keeps no cache. It usually holds one user, whose nodes a search meets first."""
+        """Do nothing, since this graph needs no cache. It usually holds one user, whose nodes a search meets first."""
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:
         # Starting at the count of nodes gives out ids again after a deletion, as Memgraph can.
-        node = _Node(self, self._nodes, next(n for n in count(len(self._nodes)) if n not in self._nodes))
+        node_id = len(self._nodes)
+        while node_id in self._nodes:
+            node_id += 1
+        node = _Node(self, self._nodes, node_id)
         self.write(self._nodes, node.id, node)
         for label in labels:
             node.add_label(label)
@@ -80,16 +88,19 @@ class InMemoryGraph:
     def create_edge(self, start: Node, edge_type: str, end: Node, properties: Properties) -> Edge:
         assert isinstance(start, _Node)
         assert isinstance(end, _Node)
-        edge = _Edge(self, self._edges, next(self._edge_ids), start.alive(), edge_type, end.alive())
+        start.check_exists()
+        end.check_exists()
+        edge = _Edge(self, self._edges, next(self._edge_ids), start, edge_type, end)
         for table in (self._edges, start.outgoing, end.incoming):
             self.write(table, edge.id, edge)
         edge.set(properties)
         return edge
 
     def delete_node(self, node: Node) -> None:
-        for edges in (node.out_edges, node.in_edges):
-            for edge in edges():
-                self.delete_edge(edge)
+        for edge in node.out_edges():
+            self.delete_edge(edge)
+        for edge in node.in_edges():
+            self.delete_edge(edge)
         self.write(self._nodes, node.id, _ABSENT)
 
     def delete_edge(self, edge: Edge) -> None:
@@ -101,11 +112,11 @@ class InMemoryGraph:
         self._check_abort()
 
     def write(self, table: dict[Any, Any], key: Any, value: Any) -> None:
-        """Every change goes through here, so that every change can be undone."""
+        """Set or remove one key of a table, and record how to undo that. Every change goes through here."""
         if not self.writable:
             raise RuntimeError("the graph is read-only outside a transaction")
-        before = table.get(key, _ABSENT)
-        self._undo.append(lambda: _put(table, key, before))
+        old_value = table.get(key, _ABSENT)
+        self._undo_steps.append(lambda: _put(table, key, old_value))
         _put(table, key, value)
 
 
@@ -117,27 +128,28 @@ def _put(table: dict[Any, Any], key: Any, value: Any) -> None:
 
 
 class _Element:
+    """A node or an edge. `table` is the graph's dictionary that holds it until it is deleted."""
+
     def __init__(self, graph: InMemoryGraph, table: dict[int, Any], element_id: int) -> None:
         self.id = element_id
         self._graph = graph
         self._table = table
         self._properties: dict[str, Any] = {}
 
-    def alive(self) -> Any:
+    def check_exists(self) -> None:
         if self._table.get(self.id) is not self:
             raise RuntimeError("this node or edge has been deleted")
-        return self
 
     def get(self, name: str) -> Any:
-        self.alive()
+        self.check_exists()
         return self._properties.get(name)
 
     def properties(self) -> dict[str, Any]:
-        self.alive()
+        self.check_exists()
         return dict(self._properties)
 
     def set(self, properties: Properties) -> None:
-        self.alive()
+        self.check_exists()
         for name, value in properties.items():
             self._graph.write(self._properties, name, _ABSENT if value is None else as_stored(value))
 
@@ -145,28 +157,29 @@ class _Element:
 class _Node(_Element):
     def __init__(self, graph: InMemoryGraph, table: dict[int, Any], element_id: int) -> None:
         super().__init__(graph, table, element_id)
+        # This is a dictionary and not a set, so that `InMemoryGraph.write` can change it.
         self._labels: dict[str, bool] = {}
         self.outgoing: dict[int, _Edge] = {}
         self.incoming: dict[int, _Edge] = {}
 
     def labels(self) -> frozenset[str]:
-        self.alive()
+        self.check_exists()
         return frozenset(self._labels)
 
     def add_label(self, label: str) -> None:
-        self.alive()
+        self.check_exists()
         self._graph.write(self._labels, label, True)
 
     def remove_label(self, label: str) -> None:
-        self.alive()
+        self.check_exists()
         self._graph.write(self._labels, label, _ABSENT)
 
     def out_edges(self) -> Iterator[Edge]:
-        self.alive()
+        self.check_exists()
         return iter(list(self.outgoing.values()))
 
     def in_edges(self) -> Iterator[Edge]:
-        self.alive()
+        self.check_exists()
         return iter(list(self.incoming.values()))
 
 
@@ -181,4 +194,6 @@ class _Edge(_Element):
         end: _Node,
     ) -> None:
         super().__init__(graph, table, element_id)
-        self.start, self.type, self.end = start, edge_type, end
+        self.start = start
+        self.type = edge_type
+        self.end = end

@@ -1,7 +1,8 @@
-"""A user's or a corpus's index from key to node, in the graph because procedures cannot use Memgraph's.
+"""The index from key to node that each user and each corpus has.
 
-It is a trie on the keys' hex digits. A lookup reads a few small nodes however much there is, a
-write rolls back with its transaction, and keys come out in order, so a long walk can be resumed.
+It is stored in the graph, because procedures cannot use Memgraph's indexes. It is a trie on the keys' hex digits, and
+its nodes are called buckets. A lookup reads a few small buckets however many keys there are, a write rolls back with
+its transaction, and keys come out in order, so a long walk can be resumed.
 """
 
 from collections import deque
@@ -10,198 +11,271 @@ from collections.abc import Callable, Iterable, Iterator
 from hygm_procedures.core.schema import BUCKET, HAS_BUCKET, HYGM_LABEL, KEY, REQUEST, KeyKind
 from hygm_procedures.store.graph.protocol import Graph, Node, Properties, targets
 
-CAPACITY = 128
-_BUCKETS_KEPT = 32
-_DIGITS = "0123456789abcdef"
+LEAF_CAPACITY = 128
+"""A leaf that gets more keys than this becomes a branch."""
+
+ENTRIES = "entries"
+"""On a leaf: its keys and their vertex ids, as one string in which a space follows each key and each id."""
+CHILDREN = "children"
+"""On a branch: for each hex digit, the vertex id of a child or None."""
+BUCKET_PROPERTIES = (ENTRIES, CHILDREN)
+"""The properties of the index. The root has them too, because it is the first bucket."""
+
+_CACHED_BUCKETS = 32
+_HEX_DIGITS = "0123456789abcdef"
+_ROOT_PATH = ""
 
 
-class _StaleError(Exception):
-    """A stored vertex id leads to the wrong node, or to none."""
+class StaleIdError(Exception):
+    """A stored vertex id leads to the wrong node or to none, as happens after a restore."""
 
 
-def _parse(entries: str | None) -> dict[str, int]:
-    parts = (entries or "").split()
-    return dict(zip(parts[::2], map(int, parts[1::2]), strict=True))
-
-
-def _has_key(node: Node, key: str) -> bool:
-    return bool(node.get(REQUEST if key.startswith(KeyKind.REQUEST) else KEY) == key)
-
-
-def _entry(key: str, node_id: int) -> str:
-    return f"{key} {node_id} "
+def entries_for(nodes: Iterable[Node]) -> Iterator[tuple[str, int]]:
+    """Yield each key that these nodes have, with its node's vertex id. A turn's request is a second key."""
+    for node in nodes:
+        for key in (node.get(KEY), node.get(REQUEST)):
+            if key:
+                yield str(key), node.id
 
 
 class _Bucket:
-    """A branch has 16 `children`, as vertex ids. A leaf has its `entries` in one string."""
+    """One node of the trie. `path` is the digits that all of its keys start with.
+
+    It is either a branch, which has `children`, or a leaf, which has `entries`.
+    """
 
     def __init__(self, node: Node, path: str) -> None:
         self.node = node
         self.path = path
-        self.children: tuple[int | None, ...] | None = node.get("children")
-        self.entries: str = node.get("entries") or ""
+        self.children: tuple[int | None, ...] | None = node.get(CHILDREN)
+        self.entries: str = node.get(ENTRIES) or ""
 
     def find(self, key: str) -> int | None:
-        _, found, rest = self.entries.partition(key)
-        return int(rest.split(maxsplit=1)[0]) if found else None
+        """Return the vertex id that this bucket has for a key, without parsing its other entries."""
+        _, match, text_after_key = self.entries.partition(key)
+        if not match:
+            return None
+        return int(text_after_key.split(maxsplit=1)[0])
 
     def store(self, entries: str, children: tuple[int | None, ...] | None = None) -> None:
-        self.entries, self.children = entries, children
-        self.node.set({"entries": entries or None, "children": children})
+        """Replace the bucket's content, here and on its node."""
+        self.entries = entries
+        self.children = children
+        self.node.set({ENTRIES: entries or None, CHILDREN: children})
 
 
 class KeyIndex:
-    """`owner` has the properties for its own nodes.
+    """Finds one user's or one corpus's nodes by key. It rebuilds itself when it meets a stale vertex id.
 
-    `reachable` gives the keyed nodes by their edges, for when vertex ids have changed.
+    `root` is the memory's or the corpus's node, and `make_key` makes the keys of new buckets, which also get
+    `bucket_properties`. `reachable` finds the keyed nodes by following edges, for when vertex ids have changed.
     """
 
     def __init__(
         self,
         graph: Graph,
         root: Node,
-        key_of: Callable[[KeyKind, str], str],
-        owner: Properties,
+        make_key: Callable[[KeyKind, str], str],
+        bucket_properties: Properties,
         reachable: Callable[[], Iterable[Node]],
     ) -> None:
         self._graph = graph
         self._root = root
-        self._key_of = key_of
-        self._owner = owner
+        self._make_key = make_key
+        self._bucket_properties = bucket_properties
         self._reachable = reachable
-        self._buckets = {"": _Bucket(root, "")}
-        self._loaded: deque[str] = deque()
-        self._unsaved: dict[str, int] | None = None
+        self._buckets_by_path = {_ROOT_PATH: _Bucket(root, _ROOT_PATH)}
+        self._paths_in_load_order: deque[str] = deque()
+        # A read-only call cannot store a rebuilt index, so it uses this instead of the trie.
+        self._unsaved_entries: dict[str, int] | None = None
 
     def get(self, key: str) -> Node | None:
+        """Return the node that has this key, or None."""
         try:
             return self._get(key)
-        except _StaleError:
+        except StaleIdError:
             self._rebuild()
             return self._get(key)
 
     def add(self, key: str, node: Node) -> None:
-        """The key must have been looked up, and found absent."""
-        self._insert(self._descend(key), key, node.id)
+        """Add a key. Call `get` first, which shows that the key is absent and replaces any stale ids on its path."""
+        bucket = self._bucket_for(key)
+        if bucket.children is not None:
+            self._add_children(bucket, {key: node.id})
+            return
+        entries = bucket.entries + _format_entry(key, node.id)
+        entry_count = entries.count(" ") / 2
+        if entry_count <= LEAF_CAPACITY:
+            bucket.store(entries)
+        else:
+            self._fill(bucket, _parse_entries(entries))
 
     def remove(self, key: str) -> None:
-        """The key must have been looked up."""
-        bucket = self._descend(key)
-        if (node_id := bucket.find(key)) is not None:
-            bucket.store(bucket.entries.replace(_entry(key, node_id), ""))
+        """Remove a key, if it is there. Call `get` first, which replaces any stale ids on its path."""
+        bucket = self._bucket_for(key)
+        node_id = bucket.find(key)
+        if node_id is not None:
+            bucket.store(bucket.entries.replace(_format_entry(key, node_id), ""))
 
     def walk(self, prefix: str, after: str = "") -> Iterator[tuple[str, Node]]:
-        """The nodes whose keys start with a kind, or with more, in key order and starting past a key."""
+        """Yield each key that starts with `prefix` and sorts after `after`, with its node, in order of key."""
         while True:
             try:
-                for key in self._keys(prefix, after):
-                    if node := self._get(key):
-                        yield key, node
+                for key, node in self.walk_without_rebuilding(prefix, after):
+                    yield key, node
                     after = key
                 return
-            except _StaleError:
+            except StaleIdError:
                 self._rebuild()
 
-    def _keys(self, prefix: str, after: str) -> Iterator[str]:
-        keys = self._keys_under(self._buckets[""], prefix, after) if self._unsaved is None else sorted(self._unsaved)
-        return (key for key in keys if key.startswith(prefix) and key > after)
+    def walk_without_rebuilding(self, prefix: str = "", after: str = "") -> Iterator[tuple[str, Node]]:
+        """Walk as `walk` does, but raise `StaleIdError` instead of rebuilding, which holds every key in memory."""
+        keys: Iterable[str]
+        if self._unsaved_entries is None:
+            keys = self._keys_under(self._buckets_by_path[_ROOT_PATH], prefix, after)
+        else:
+            keys = sorted(self._unsaved_entries)
+        for key in keys:
+            if key.startswith(prefix) and key > after:
+                node = self._get(key)
+                if node is not None:
+                    yield key, node
+
+    def reset(self, entries: dict[str, int], old_buckets: Iterable[Node]) -> None:
+        """Delete the old buckets, and build the index again from these keys and vertex ids."""
+        for bucket in old_buckets:
+            self._graph.delete_node(bucket)
+        root_bucket = self._buckets_by_path[_ROOT_PATH]
+        self._buckets_by_path = {_ROOT_PATH: root_bucket}
+        root_bucket.store("")
+        self._fill(root_bucket, entries)
 
     def _keys_under(self, bucket: _Bucket, prefix: str, after: str) -> Iterator[str]:
+        """Yield the keys under a bucket in order, skipping buckets that `prefix` or `after` rules out as a whole."""
         if bucket.children is None:
-            yield from sorted(_parse(bucket.entries)) if prefix in bucket.entries else ()
+            if prefix in bucket.entries:
+                yield from sorted(_parse_entries(bucket.entries))
             return
-        for digit in prefix[len(bucket.path) :][:1] or _DIGITS:
-            if bucket.path + digit >= after[: len(bucket.path) + 1] and (child := self._child(bucket, digit)):
+        depth = len(bucket.path)
+        digits = prefix[depth] if depth < len(prefix) else _HEX_DIGITS
+        for digit in digits:
+            if bucket.path + digit < after[: depth + 1]:
+                continue
+            child = self._child(bucket, digit)
+            if child is not None:
                 yield from self._keys_under(child, prefix, after)
 
     def _get(self, key: str) -> Node | None:
-        node_id = self._descend(key).find(key) if self._unsaved is None else self._unsaved.get(key)
-        return None if node_id is None else self._checked(node_id, key)
+        """Look a key up as `get` does, but raise `StaleIdError` instead of rebuilding."""
+        unsaved = self._unsaved_entries
+        node_id = self._bucket_for(key).find(key) if unsaved is None else unsaved.get(key)
+        if node_id is None:
+            return None
+        return self._node_with_key(node_id, key)
 
-    def _checked(self, node_id: int, key: str) -> Node:
+    def _node_with_key(self, node_id: int, key: str) -> Node:
+        """Return the node with this vertex id, and raise `StaleIdError` unless it has this key."""
         node = self._graph.node(node_id)
         if node is None or not _has_key(node, key):
-            raise _StaleError
+            raise StaleIdError
         return node
 
-    def _descend(self, key: str) -> _Bucket:
-        """The leaf that holds a key, or the branch that lacks the child for it."""
-        bucket = self._buckets[""]
-        while bucket.children and (child := self._child(bucket, key[len(bucket.path)])):
+    def _bucket_for(self, key: str) -> _Bucket:
+        """Return the leaf where a key belongs, or the branch that has no child for it yet."""
+        bucket = self._buckets_by_path[_ROOT_PATH]
+        while bucket.children:
+            child = self._child(bucket, key[len(bucket.path)])
+            if child is None:
+                break
             bucket = child
         return bucket
 
-    def _child(self, bucket: _Bucket, digit: str) -> _Bucket | None:
-        path = bucket.path + digit
-        if path not in self._buckets:
-            node_id = bucket.children and bucket.children[int(digit, 16)]
-            if not isinstance(node_id, int):
-                return None
-            self._make_room()
-            self._buckets[path] = _Bucket(self._checked(node_id, self._key_of(KeyKind.BUCKET, path)), path)
-            self._loaded.append(path)
-        return self._buckets[path]
+    def _child(self, branch: _Bucket, digit: str) -> _Bucket | None:
+        """Return a branch's child for a hex digit, reading it from the graph unless it is cached."""
+        path = branch.path + digit
+        if path in self._buckets_by_path:
+            return self._buckets_by_path[path]
+        node_id = branch.children[int(digit, 16)] if branch.children else None
+        if not isinstance(node_id, int):
+            return None
+        self._evict_oldest_leaf()
+        node = self._node_with_key(node_id, self._make_key(KeyKind.BUCKET, path))
+        child = _Bucket(node, path)
+        self._buckets_by_path[path] = child
+        self._paths_in_load_order.append(path)
+        return child
 
-    def _make_room(self) -> None:
-        """Drop the leaf that was read longest ago, so that a long walk does not hold the whole trie.
+    def _evict_oldest_leaf(self) -> None:
+        """Drop the leaf that was read longest ago if the cache is full, so that a long walk does not hold the trie.
 
         Branches stay, because a walk that is under way must see the children that they gain.
         """
-        if len(self._loaded) >= _BUCKETS_KEPT:
-            oldest = self._buckets.get(self._loaded.popleft())
-            if oldest and oldest.children is None:
-                del self._buckets[oldest.path]
+        if len(self._paths_in_load_order) < _CACHED_BUCKETS:
+            return
+        oldest = self._buckets_by_path.get(self._paths_in_load_order.popleft())
+        if oldest is not None and oldest.children is None:
+            del self._buckets_by_path[oldest.path]
 
-    def _insert(self, bucket: _Bucket, key: str, node_id: int) -> None:
-        if bucket.children is None:
-            entries = bucket.entries + _entry(key, node_id)
-            if entries.count(" ") <= 2 * CAPACITY:
-                bucket.store(entries)
-            else:
-                self._fill(bucket, _parse(entries))
+    def _fill(self, leaf: _Bucket, entries: dict[str, int]) -> None:
+        """Make these a leaf's entries. If they are too many, it becomes a branch and they go to its children."""
+        if len(entries) <= LEAF_CAPACITY:
+            leaf.store("".join(_format_entry(key, node_id) for key, node_id in entries.items()))
         else:
-            self._branch(bucket, {key: node_id})
+            self._add_children(leaf, entries)
 
-    def _fill(self, bucket: _Bucket, entries: dict[str, int]) -> None:
-        if len(entries) <= CAPACITY:
-            bucket.store("".join(_entry(*each) for each in entries.items()))
-        else:
-            self._branch(bucket, entries)
-
-    def _branch(self, bucket: _Bucket, entries: dict[str, int]) -> None:
-        """Gives a bucket new children, for keys that none of its children covers."""
-        groups: dict[str, dict[str, int]] = {}
+    def _add_children(self, bucket: _Bucket, entries: dict[str, int]) -> None:
+        """Give a bucket new children that hold these entries. None of its present children may cover their keys."""
+        entries_by_path: dict[str, dict[str, int]] = {}
         for key, node_id in entries.items():
-            groups.setdefault(key[: len(bucket.path) + 1], {})[key] = node_id
-        children = list(bucket.children or [None] * len(_DIGITS))
-        for path, group in groups.items():
-            properties = {**self._owner, KEY: self._key_of(KeyKind.BUCKET, path)}
-            node = self._graph.create_node((HYGM_LABEL, BUCKET), properties)
-            self._graph.create_edge(self._root, HAS_BUCKET, node, {})
-            self._buckets[path] = _Bucket(node, path)
-            self._fill(self._buckets[path], group)
-            children[int(path[-1], 16)] = node.id
-        bucket.store("", tuple(children))
+            child_path = key[: len(bucket.path) + 1]
+            entries_by_path.setdefault(child_path, {})[key] = node_id
 
-    def reset(self, entries: dict[str, int], buckets: Iterable[Node]) -> None:
-        """Starts over with these keys, in place of those buckets."""
-        for bucket in buckets:
-            self._graph.delete_node(bucket)
-        self._buckets = {"": self._buckets[""]}
-        self._buckets[""].store("")
-        self._fill(self._buckets[""], entries)
+        child_ids = list(bucket.children or [None] * len(_HEX_DIGITS))
+        for child_path, child_entries in entries_by_path.items():
+            child = self._create_bucket(child_path)
+            self._fill(child, child_entries)
+            child_ids[int(child_path[-1], 16)] = child.node.id
+        bucket.store("", tuple(child_ids))
+
+    def _create_bucket(self, path: str) -> _Bucket:
+        properties = {**self._bucket_properties, KEY: self._make_key(KeyKind.BUCKET, path)}
+        node = self._graph.create_node((HYGM_LABEL, BUCKET), properties)
+        self._graph.create_edge(self._root, HAS_BUCKET, node, {})
+        bucket = _Bucket(node, path)
+        self._buckets_by_path[path] = bucket
+        return bucket
 
     def _rebuild(self) -> None:
-        """A read-only call, as on a replica, keeps the result for itself."""
+        """Build the index again from the entries that are still right, and from the nodes that edges lead to.
+
+        A read-only call, as on a replica, keeps the result in memory instead of storing it.
+        """
         buckets = list(targets(self._root, HAS_BUCKET))
-        entries = {
-            key: node_id
-            for bucket in (self._root, *buckets)
-            for key, node_id in _parse(bucket.get("entries")).items()
-            if (node := self._graph.node(node_id)) and _has_key(node, key)
-        }
-        entries |= {key: node.id for node in self._reachable() for key in (node.get(KEY), node.get(REQUEST)) if key}
+        entries = {}
+        for bucket in (self._root, *buckets):
+            for key, node_id in _parse_entries(bucket.get(ENTRIES)).items():
+                node = self._graph.node(node_id)
+                if node is not None and _has_key(node, key):
+                    entries[key] = node_id
+        entries.update(entries_for(self._reachable()))
         if self._graph.writable:
             self.reset(entries, buckets)
         else:
-            self._unsaved = entries
+            self._unsaved_entries = entries
+
+
+def _format_entry(key: str, node_id: int) -> str:
+    return f"{key} {node_id} "
+
+
+def _parse_entries(entries: str | None) -> dict[str, int]:
+    """Return the vertex ids in a leaf's string of entries, by key."""
+    words = (entries or "").split()
+    keys = words[::2]
+    node_ids = map(int, words[1::2])
+    return dict(zip(keys, node_ids, strict=True))
+
+
+def _has_key(node: Node, key: str) -> bool:
+    property_name = REQUEST if key.startswith(KeyKind.REQUEST) else KEY
+    return bool(node.get(property_name) == key)

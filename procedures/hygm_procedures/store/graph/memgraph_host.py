@@ -1,4 +1,4 @@
-"""The graph protocol on Memgraph's `mgp`."""
+"""Implements the graph protocol on `mgp`, Memgraph's Python API."""
 
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -11,10 +11,12 @@ from hygm_procedures.core.errors import EdgePropertiesOffError
 from hygm_procedures.store.graph.node_id_cache import NodeIdCache
 from hygm_procedures.store.graph.protocol import Edge, Node, Properties, Term, safe_duration
 
-_NODE_IDS = NodeIdCache()
+_NODE_ID_CACHE = NodeIdCache()
 
 
 class MgpElement:
+    """A node or an edge. `raw` is the `mgp` object that it wraps."""
+
     __slots__ = ("raw",)
 
     def __init__(self, raw: Any) -> None:
@@ -37,6 +39,8 @@ class MgpElement:
 
 
 class MgpNode(MgpElement):
+    """Implements `Node` on an `mgp.Vertex`."""
+
     __slots__ = ()
 
     def labels(self) -> frozenset[str]:
@@ -56,6 +60,8 @@ class MgpNode(MgpElement):
 
 
 class MgpEdge(MgpElement):
+    """Implements `Edge` on an `mgp.Edge`."""
+
     __slots__ = ()
 
     @property
@@ -80,6 +86,8 @@ class MgpEdge(MgpElement):
 
 
 class MgpGraph:
+    """Implements `Graph` for the length of one procedure call."""
+
     def __init__(self, context: mgp.ProcCtx) -> None:
         self._context = context
         self._graph = context.graph
@@ -98,10 +106,10 @@ class MgpGraph:
         return map(MgpNode, self._graph.vertices)
 
     def search(self, term: Term, *, catch_up: bool = True) -> Iterator[Node]:
-        return _NODE_IDS.search(self, term, catch_up=catch_up)
+        return _NODE_ID_CACHE.search(self, term, catch_up=catch_up)
 
     def remember(self, *nodes: Node) -> None:
-        _NODE_IDS.remember(self, nodes)
+        _NODE_ID_CACHE.remember(self, nodes)
 
     def create_node(self, labels: Iterable[str], properties: Properties) -> Node:
         node = MgpNode(self._graph.create_vertex())
@@ -126,5 +134,6 @@ class MgpGraph:
 
 
 def _raw(element: Node | Edge) -> Any:
+    """Return the `mgp` object that a node or an edge wraps."""
     assert isinstance(element, MgpElement)
     return element.raw

@@ -12,7 +12,7 @@ from tests.support.hosts import HOSTS, Embedded
 
 PROCEDURES = """
 import mgp
-from hygm_procedures.store.mgp_host import MgpGraph
+from hygm_procedures.store.graph.memgraph_host import MgpGraph
 
 @mgp.write_proc
 def write(ctx: mgp.ProcCtx, name: str) -> mgp.Record(done=bool):
