@@ -1,4 +1,4 @@
-"""What `hygm setup` puts in a database, and how it is taken out again."""
+"""Sets a database up for hygm, as `hygm setup` does, and undoes that again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from hygm_client.admin.schema_items import (
     Change,
-    Item,
-    apply,
+    SchemaItem,
+    apply_changes,
     existing_indexes,
     is_obsolete,
     prefixed_indexes,
     wanted_indexes,
 )
 from hygm_client.admin.setup_record import DELETE_RECORD, READ_RECORD, SetupRecord, write_record
-from hygm_client.admin.triggers import TriggerState, create_trigger, drop_trigger, label_part
+from hygm_client.admin.triggers import TriggerState, create_trigger, drop_trigger, label_hash
 from hygm_client.admin.watched_labels.upgrades import bind_turns, up_to_date
 from hygm_client.admin.watched_labels.watch import Watch, name_prefix
 from hygm_client.client import Client
@@ -34,12 +34,16 @@ BACKFILL_BATCH = 1000
 
 
 def list_users(prefix: str) -> str:
-    found = f"u.user_id IS NOT NULL AND u.{MEMORY_POINTER} IS NOT NULL"
-    return f"MATCH (u:{quoted(prefix + USER)}) WHERE {found} RETURN DISTINCT u.user_id AS user_id"
+    """Return the query that lists the id of each user who has a memory."""
+    has_memory = f"u.user_id IS NOT NULL AND u.{MEMORY_POINTER} IS NOT NULL"
+    return f"MATCH (u:{quoted(prefix + USER)}) WHERE {has_memory} RETURN DISTINCT u.user_id AS user_id"
 
 
 class Collision(NamedTuple):
-    """A label of ours that the application uses too. Its constraints would bind our nodes."""
+    """A label of ours that the application uses too, with how many of its nodes and constraints do.
+
+    Those constraints would apply to our nodes as well.
+    """
 
     label: str
     nodes: int
@@ -50,143 +54,177 @@ class Collision(NamedTuple):
 class Plan:
     """What one run of `set_up` finds, the changes that it makes, and the record that it leaves."""
 
-    found: TriggerState
+    before: TriggerState
     repairs: list[Change]
+    """The changes that give ownerless triggers an owner."""
     indexes: list[Change]
     triggers: list[Change]
     record: SetupRecord
 
     @property
     def changes(self) -> list[Change]:
+        """Return all the changes, in the order in which they run."""
         return [*self.repairs, *self.indexes, *self.triggers]
 
     @property
     def interrupted_watches(self) -> list[str]:
-        """The watch triggers that were not running, and whose label is followed again afterwards."""
-        running_again = {label_part(name) for name in self.found.absent(self.record.triggers)}
-        stopped = [name for name in self.found.watches() if self.found.live_definition(name) is None]
-        return [name for name in stopped if label_part(name) in running_again]
+        """Return the names of the watch triggers that had stopped running, and whose label is watched again."""
+        labels_watched_again = {label_hash(name) for name in self.before.missing(self.record.triggers)}
+        stopped = [name for name in self.before.watches() if self.before.live_definition(name) is None]
+        return [name for name in stopped if label_hash(name) in labels_watched_again]
 
     @property
     def lost(self) -> list[str]:
-        """The watch triggers that cannot be created again without their options."""
+        """Return the names of the watch triggers that cannot be created again, because their definition is lost."""
         return [name for name, definition in self.record.triggers.items() if definition is None]
 
     @property
     def removes_grounding(self) -> bool:
-        return any(map(is_grounding, self.found.names())) and not any(map(is_grounding, self.record.triggers))
+        """Tell whether there were grounding triggers before, and are none afterwards."""
+        keeps_grounding = any(is_grounding(name) for name in self.record.triggers)
+        return self.before.has_grounding() and not keeps_grounding
 
 
 @dataclass(frozen=True)
 class Database:
+    """Manages hygm's constraint, indexes and triggers in the database that a client is connected to."""
+
     client: Client
 
     def prefix(self) -> str:
-        """The modules' prefix, or this process's while they are not installed yet."""
-        local = Settings.from_env().label_prefix
+        """Return the label prefix that the query modules use, or this process's if they are not installed yet."""
+        local_prefix = Settings.from_env().label_prefix
         try:
-            remote = self.client.label_prefix()
+            server_prefix = self.client.label_prefix()
         except ModulesMissingError:
-            return local
-        if local and local != remote:
+            return local_prefix
+        if local_prefix and local_prefix != server_prefix:
             raise InvalidSettingError(
-                f"HYGM_LABEL_PREFIX is {local!r} here, but {remote!r} in Memgraph; "
+                f"HYGM_LABEL_PREFIX is {local_prefix!r} here, but {server_prefix!r} in Memgraph; "
                 "set it in Memgraph's environment, and restart Memgraph"
             )
-        return remote
+        return server_prefix
 
     def plan(self, watch: Watch | None = None, *, grounding: bool = False, unwatch: str | None = None) -> Plan:
         """Work out what `set_up` would do, and change nothing."""
-        prefix, found = self.prefix(), TriggerState.read(self.client)
-        grounding = grounding or found.record.grounding
-        wanted = _wanted_watches(up_to_date(found.watches()), watch, unwatch)
-        if grounding or (any(map(is_grounding, found.names())) and has_corpus(self.client)):
-            wanted.update(grounding_triggers(prefix))
+        prefix = self.prefix()
+        before = TriggerState.read(self.client)
+        grounding = grounding or before.record.grounding
+
+        wanted_triggers = _wanted_watches(up_to_date(before.watches()), watch, unwatch)
+        if grounding or (before.has_grounding() and has_corpus(self.client)):
+            wanted_triggers.update(grounding_triggers(prefix))
 
         existing = existing_indexes(self.client)
         missing = [item for item in wanted_indexes(prefix) if item not in existing]
-        obsolete = [item for item in found.record.created if is_obsolete(item) and item in existing]
-        indexes = [Change("CREATE", item) for item in missing] + [Change("DROP", item) for item in obsolete]
+        obsolete = [item for item in before.record.created if is_obsolete(item) and item in existing]
+        index_changes = [Change("CREATE", item) for item in missing] + [Change("DROP", item) for item in obsolete]
 
-        kept = [item for item in found.record.created if item.kind != "trigger" and not is_obsolete(item)]
-        triggers = [Item("trigger", name) for name in sorted(wanted)]
-        record = SetupRecord(tuple(kept), wanted, grounding).with_created([*missing, *triggers])
-        return Plan(found, found.repairs(wanted), indexes, found.replacements(wanted), record)
+        kept_indexes = [item for item in before.record.created if item.kind != "trigger" and not is_obsolete(item)]
+        trigger_items = [SchemaItem("trigger", name) for name in sorted(wanted_triggers)]
+        record = SetupRecord(triggers=wanted_triggers, grounding=grounding)
+        return Plan(
+            before=before,
+            repairs=before.repairs(wanted_triggers),
+            indexes=index_changes,
+            triggers=before.replacements(wanted_triggers),
+            record=record.with_created([*kept_indexes, *missing, *trigger_items]),
+        )
 
     def set_up(self, watch: Watch | None = None, *, grounding: bool = False, unwatch: str | None = None) -> Plan:
-        """Create, repair and drop what is due, and return the plan with the changes that had an effect."""
+        """Carry out `plan`, and return that plan with only the changes that had an effect."""
         plan = self.plan(watch, grounding=grounding, unwatch=unwatch)
         # Repairs come first, because an ownerless trigger also fails our own write to the record.
-        repairs = apply(self.client, plan.repairs)
+        repairs = apply_changes(self.client, plan.repairs)
         # Each item is recorded before it exists, so that a run that stops halfway leaves nothing unaccounted for.
-        write_record(self.client, plan.found.record.with_created(plan.record.created))
-        indexes = apply(self.client, plan.indexes)
-        triggers = apply(self.client, plan.triggers)
+        write_record(self.client, plan.before.record.with_created(plan.record.created))
+        indexes = apply_changes(self.client, plan.indexes)
+        triggers = apply_changes(self.client, plan.triggers)
         write_record(self.client, plan.record)
         # A watch that has just been replaced still says which message each of its turns came from.
-        bind_turns(self.client, self.prefix(), up_to_date(plan.found.watches()) | dict(plan.record.triggers))
+        old_and_new_triggers = up_to_date(plan.before.watches()) | dict(plan.record.triggers)
+        bind_turns(self.client, self.prefix(), old_and_new_triggers)
         return replace(plan, repairs=repairs, indexes=indexes, triggers=triggers)
 
     def add_grounding(self) -> bool:
         """Create the grounding triggers, and nothing else, for a corpus that exists. Return whether any was missing."""
-        found = TriggerState.read(self.client)
-        absent = found.absent(grounding_triggers(self.prefix()))
-        if not absent:
+        state = TriggerState.read(self.client)
+        missing = state.missing(grounding_triggers(self.prefix()))
+        if not missing:
             return False
-        changes = [create_trigger(name, definition) for name, definition in absent.items()]
-        record = found.record.with_created(change.item for change in changes)
-        write_record(self.client, replace(record, triggers={**record.triggers, **absent}))
-        return bool(apply(self.client, changes))
+        changes = [create_trigger(name, definition) for name, definition in missing.items()]
+        record = state.record.with_created(change.item for change in changes)
+        write_record(self.client, replace(record, triggers={**record.triggers, **missing}))
+        return bool(apply_changes(self.client, changes))
 
     def backfill(self, watch: Watch) -> int:
-        """Queues the messages that are already there, oldest first. One that is stored costs no model time."""
-        ids = [
-            row["id"] for row in self.client.query(f"MATCH (n:{quoted(watch.label)}) RETURN id(n) AS id ORDER BY id")
-        ]
-        batches = (ids[first : first + BACKFILL_BATCH] for first in range(0, len(ids), BACKFILL_BATCH))
-        return sum(self.client.write(watch.backfill(), ids=batch) for batch in batches)
+        """Queue the messages that a watched label already has, oldest first, and return how many were queued.
+
+        A message that is already stored as a turn costs no model time.
+        """
+        rows = self.client.query(f"MATCH (n:{quoted(watch.label)}) RETURN id(n) AS id ORDER BY id")
+        message_ids = [row["id"] for row in rows]
+        queued = 0
+        for start in range(0, len(message_ids), BACKFILL_BATCH):
+            queued += self.client.write(watch.backfill(), ids=message_ids[start : start + BACKFILL_BATCH])
+        return queued
 
     def collisions(self) -> list[Collision]:
-        types = starting_catalog(Settings.from_env().default_ontology).active.entity_types
-        prefix = self.prefix()
-        labels = sorted({prefix + label for label, _ in prefixed_indexes()} | {prefix + kind.label for kind in types})
+        """Return those of our labels that the application's nodes or constraints use too."""
+        labels = self._prefixed_labels()
         rows = self.client.query(
             f"MATCH (n) WHERE NOT n:{HYGM_LABEL} UNWIND labels(n) AS label WITH label WHERE label IN $labels "
             "RETURN label, count(*) AS nodes",
             labels=labels,
         )
-        nodes = {row["label"]: row["nodes"] for row in rows}
-        constrained = [row["label"] for row in self.client.query("SHOW CONSTRAINT INFO")]
-        found = (Collision(label, nodes.get(label, 0), constrained.count(label)) for label in labels)
-        return [collision for collision in found if collision.nodes or collision.constraints]
+        node_counts = {row["label"]: row["nodes"] for row in rows}
+        constrained_labels = [row["label"] for row in self.client.query("SHOW CONSTRAINT INFO")]
+        collisions = []
+        for label in labels:
+            if label in node_counts or label in constrained_labels:
+                collisions.append(Collision(label, node_counts.get(label, 0), constrained_labels.count(label)))
+        return collisions
 
     def users(self) -> list[Id]:
-        """Those who have a memory."""
+        """Return the id of each user who has a memory."""
         return [row["user_id"] for row in self.client.query(list_users(self.prefix()))]
 
     def uninstall(self) -> list[Change]:
         """Drop our triggers, vanished ones too, and the indexes that we created. Return what was dropped."""
-        found, existing = TriggerState.read(self.client), existing_indexes(self.client)
-        drops = [drop_trigger(name) for name in dict.fromkeys([*found.names(), *found.live])]
-        drops += [Change("DROP", item) for item in found.record.created if item in existing]
-        dropped = apply(self.client, drops)
+        state = TriggerState.read(self.client)
+        existing = existing_indexes(self.client)
+        # `live` adds the spare copies, which `names` leaves out.
+        trigger_names = dict.fromkeys([*state.names(), *state.live])
+        drops = [drop_trigger(name) for name in trigger_names]
+        drops += [Change("DROP", item) for item in state.record.created if item in existing]
+        dropped = apply_changes(self.client, drops)
         self.client.write(DELETE_RECORD)
         return dropped
+
+    def _prefixed_labels(self) -> list[str]:
+        """Return the labels that we index and those of the starting ontology's types, each with the prefix."""
+        entity_types = starting_catalog(Settings.from_env().default_ontology).active.entity_types
+        labels = {label for label, _ in prefixed_indexes()}
+        labels.update(entity_type.label for entity_type in entity_types)
+        prefix = self.prefix()
+        return sorted(prefix + label for label in labels)
 
 
 def _wanted_watches(
     watches: Mapping[str, str | None], watch: Watch | None, unwatch: str | None
 ) -> dict[str, str | None]:
-    """Return the watch triggers that are left once one label's are given up and another's are replaced."""
+    """Return the watch triggers without those of the label `unwatch`, and with `watch`'s in place of its label's."""
     wanted = dict(watches)
     if unwatch is not None:
         wanted = _without_label(wanted, unwatch)
         if wanted == watches:
             raise InvalidArgumentError(f"the label {unwatch!r} is not watched; check --unwatch")
     if watch:
-        wanted = {**_without_label(wanted, watch.label), **watch.triggers()}
+        wanted = _without_label(wanted, watch.label)
+        wanted.update(watch.triggers())
     return wanted
 
 
 def _without_label(watches: Mapping[str, str | None], label: str) -> dict[str, str | None]:
+    """Return the watch triggers of all labels but this one."""
     return {name: definition for name, definition in watches.items() if not name.startswith(name_prefix(label))}

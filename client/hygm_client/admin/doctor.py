@@ -15,99 +15,145 @@ OLDEST_MEMGRAPH = (3, 6)
 
 
 class Finding(NamedTuple):
+    """The result of one of the doctor's checks. Unless it is ok, `detail` also says what to do."""
+
     check: str
     result: Literal["ok", "warning", "failed"]
     detail: str
 
 
 def examine(client: Client) -> Iterator[Finding]:
+    """Run every check, and yield the findings. If the server cannot be queried, that is the only finding."""
     try:
         version = client.query("SHOW VERSION")[0]["version"]
     except HygmError as error:
-        yield Finding("login" if isinstance(error, LoginFailedError) else "server", "failed", str(error))
+        check = "login" if isinstance(error, LoginFailedError) else "server"
+        yield Finding(check, "failed", str(error))
         return
-    recent = tuple(map(int, re.findall(r"\d+", version)[:2])) >= OLDEST_MEMGRAPH
-    yield _finding("server", recent, f"Memgraph {version}", "upgrade to {}.{} or later".format(*OLDEST_MEMGRAPH))
+    yield _check_server_version(version)
     flags = {row["name"]: row["current_value"] for row in client.query("SHOW CONFIG")}
     yield from _storage(client, flags)
-    yield from _setup(client)
-    yield from _modules(client, flags)
+    yield from _check_setup(client)
+    yield from _check_modules(client, flags)
 
 
-def _finding(check: str, ok: bool, detail: str, advice: str) -> Finding:
-    return Finding(check, "ok", detail) if ok else Finding(check, "failed", f"{detail}; {advice}")
+def _ok_or_failed(check: str, *, ok: bool, detail: str, advice: str) -> Finding:
+    """Return a finding that includes the advice only if the check has failed."""
+    if ok:
+        return Finding(check, "ok", detail)
+    return Finding(check, "failed", f"{detail}; {advice}")
+
+
+def _check_server_version(version: str) -> Finding:
+    major_and_minor = tuple(int(number) for number in re.findall(r"\d+", version)[:2])
+    return _ok_or_failed(
+        "server",
+        ok=major_and_minor >= OLDEST_MEMGRAPH,
+        detail=f"Memgraph {version}",
+        advice=f"upgrade to {OLDEST_MEMGRAPH[0]}.{OLDEST_MEMGRAPH[1]} or later",
+    )
 
 
 def _storage(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
+    """Check that edges can have properties, and that transactions are isolated and can roll back."""
     # Light edges always have properties, whatever the other flag shows.
-    on = "true" in (flags["storage_properties_on_edges"], flags.get("storage_light_edge"))
-    advice = "restart Memgraph with --storage-properties-on-edges=true"
-    yield _finding("edge properties", on, "on" if on else "off", advice)
-    mode = _mode(client)
-    advice = "calls are all or nothing only under IN_MEMORY_TRANSACTIONAL and SNAPSHOT_ISOLATION, so set those"
-    yield _finding("transactions", mode == ("IN_MEMORY_TRANSACTIONAL", "SNAPSHOT_ISOLATION"), ", ".join(mode), advice)
+    edges_have_properties = flags["storage_properties_on_edges"] == "true" or flags.get("storage_light_edge") == "true"
+    yield _ok_or_failed(
+        "edge properties",
+        ok=edges_have_properties,
+        detail="on" if edges_have_properties else "off",
+        advice="restart Memgraph with --storage-properties-on-edges=true",
+    )
+    mode, isolation = _storage_mode_and_isolation(client)
+    yield _ok_or_failed(
+        "transactions",
+        ok=mode == "IN_MEMORY_TRANSACTIONAL" and isolation == "SNAPSHOT_ISOLATION",
+        detail=f"{mode}, {isolation}",
+        advice="calls are all or nothing only under IN_MEMORY_TRANSACTIONAL and SNAPSHOT_ISOLATION, so set those",
+    )
 
 
-def _mode(client: Client) -> tuple[str, str]:
-    """From 3.11 on, the bare query gives only what the server started with, and each database has its own."""
-
-    def shown(scope: str) -> dict[str, str]:
-        return {row["storage info"]: row["value"] for row in client.query(f"SHOW STORAGE INFO{scope}")}
-
-    if "storage_mode" in (info := shown("")):
+def _storage_mode_and_isolation(client: Client) -> tuple[str, str]:
+    """Return the current database's storage mode and isolation level."""
+    info = _storage_info(client, "SHOW STORAGE INFO")
+    if "storage_mode" in info:
         return info["storage_mode"], info["global_isolation_level"]
-    info = shown(" ON CURRENT DATABASE")
+    # From Memgraph 3.11, that query gives only what the server started with, and each database has its own values.
+    info = _storage_info(client, "SHOW STORAGE INFO ON CURRENT DATABASE")
     return info["storage_mode"], info["storage_isolation_level"]
 
 
-def _setup(client: Client) -> Iterator[Finding]:
+def _storage_info(client: Client, query: str) -> dict[str, str]:
+    return {row["storage info"]: row["value"] for row in client.query(query)}
+
+
+def _check_setup(client: Client) -> Iterator[Finding]:
+    """Check the indexes and the triggers, by asking what `hygm setup` would change."""
     try:
         plan = Database(client).plan()
     except HygmError as error:
         yield Finding("indexes", "failed", str(error))
         return
-    missing = sum(change.verb == "CREATE" for change in plan.indexes)
-    yield _finding("indexes", not missing, f"{missing or 'none'} missing", "run `hygm setup`")
-    yield _triggers(client, plan)
+    missing = [change for change in plan.indexes if change.verb == "CREATE"]
+    if missing:
+        yield Finding("indexes", "failed", f"{len(missing)} missing; run `hygm setup`")
+    else:
+        yield Finding("indexes", "ok", "none missing")
+    yield _check_triggers(client, plan)
 
 
-def _triggers(client: Client, plan: Plan) -> Finding:
-    problems = []
-    if ownerless := sorted(plan.found.ownerless):
-        problems.append(f"{', '.join(ownerless)} have no owner, and fail the writes that fire them; run `hygm setup`")
-    if absent := sorted(plan.found.absent(plan.record.triggers)):
-        problems.append(f"{', '.join(absent)} are missing; run `hygm setup`")
+def _check_triggers(client: Client, plan: Plan) -> Finding:
+    """Check that the wanted triggers, and only those, are running and have an owner."""
+    wanted = plan.record.triggers
+    ownerless = sorted(plan.before.ownerless)
+    missing = sorted(plan.before.missing(wanted))
+    unneeded = sorted(plan.before.live.keys() - wanted.keys())
+
+    failures = []
+    if ownerless:
+        failures.append(f"{', '.join(ownerless)} have no owner, and fail the writes that fire them; run `hygm setup`")
+    if missing:
+        failures.append(f"{', '.join(missing)} are missing; run `hygm setup`")
     if plan.lost:
-        problems.append(LOST_WATCH)
-    if problems:
-        return Finding("triggers", "failed", "; ".join(problems))
-    if unneeded := sorted(plan.found.live.keys() - plan.record.triggers.keys()):
+        failures.append(LOST_WATCH)
+    if failures:
+        return Finding("triggers", "failed", "; ".join(failures))
+
+    if unneeded:
         return Finding("triggers", "warning", f"{', '.join(unneeded)} are not needed; run `hygm setup` to remove them")
-    if not plan.record.triggers:
+    if not wanted:
         return Finding("triggers", "ok", "none needed")
     if current_login(client) is None:
         return Finding("triggers", "warning", NO_LOGIN)
-    return Finding("triggers", "ok", f"{len(plan.record.triggers)}, each with an owner")
+    return Finding("triggers", "ok", f"{len(wanted)}, each with an owner")
 
 
-def _modules(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
+def _check_modules(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
+    """Check the query modules' version, and pass on the checks that they run themselves, as of the sidecar."""
     try:
-        checks = {each.check: each for each in client.status()}
-        settings = {each.name: each.value for each in client.settings()}
+        statuses = {status.check: status for status in client.status()}
+        settings = {setting.name: setting.value for setting in client.settings()}
     except HygmError as error:
         yield Finding("modules", "failed", str(error))
         return
-    version = checks.pop("version").detail
-    advice = f"this command is {__version__}, so install the same version on both sides"
-    yield _finding("modules", version.split()[0] == __version__, version, advice)
-    for check in checks.values():
-        yield Finding(check.check.replace("_", " "), "ok" if check.ok else "failed", check.detail)
-    workers, waiters = int(flags["bolt_num_workers"]), int(settings["HYGM_SIDECAR_WAITERS"])
-    places = waiters + question_places(waiters)
-    detail = f"{workers}, of which {min(workers, places)} may wait for the sidecar"
-    if workers > places:
-        yield Finding("bolt workers", "ok", detail)
-    else:
-        enough = max(2 * waiters, places + 1)
-        advice = f"other queries can stall, so start Memgraph with --bolt-num-workers={enough} --scheduler=asio"
-        yield Finding("bolt workers", "warning", f"{detail}; {advice}")
+    version_detail = statuses.pop("version").detail
+    yield _ok_or_failed(
+        "modules",
+        ok=version_detail.split()[0] == __version__,
+        detail=version_detail,
+        advice=f"this command is {__version__}, so install the same version on both sides",
+    )
+    for status in statuses.values():
+        yield Finding(status.check.replace("_", " "), "ok" if status.ok else "failed", status.detail)
+    yield _check_bolt_workers(int(flags["bolt_num_workers"]), int(settings["HYGM_SIDECAR_WAITERS"]))
+
+
+def _check_bolt_workers(bolt_workers: int, sidecar_waiters: int) -> Finding:
+    """Check that a Bolt worker stays free for other queries while as many calls as allowed wait for the sidecar."""
+    most_waiting = sidecar_waiters + question_places(sidecar_waiters)
+    detail = f"{bolt_workers}, of which {min(bolt_workers, most_waiting)} may wait for the sidecar"
+    if bolt_workers > most_waiting:
+        return Finding("bolt workers", "ok", detail)
+    recommended = max(2 * sidecar_waiters, most_waiting + 1)
+    advice = f"other queries can stall, so start Memgraph with --bolt-num-workers={recommended} --scheduler=asio"
+    return Finding("bolt workers", "warning", f"{detail}; {advice}")

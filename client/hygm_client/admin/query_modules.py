@@ -1,4 +1,4 @@
-"""Puts the query modules where Memgraph loads them, and asks its Python what it lacks."""
+"""Copies the query modules to where Memgraph loads them, and finds out what Memgraph's Python needs to run them."""
 
 import json
 import re
@@ -14,24 +14,30 @@ from hygm_procedures.core.files import read_text, write_text
 
 DISTRIBUTION = "hygm-memgraph"
 MODULES = ("corpus", "hygm", "hygm_worker")
-NEEDED = {"hygm_procedures": DISTRIBUTION, "numpy": "numpy", "pydantic": "pydantic", "yaml": "PyYAML"}
-OPTIONAL = {"rdflib": "rdflib"}
+REQUIRED_PACKAGES = {"hygm_procedures": DISTRIBUTION, "numpy": "numpy", "pydantic": "pydantic", "yaml": "PyYAML"}
+"""Each package's name for pip, by the name that it is imported under."""
+OWL_PACKAGES = {"rdflib": "rdflib"}
 OLDEST_PYDANTIC = (2, 10)
+OLDEST_PYTHON = (3, 11)
 
-_PROBE = """
+# Prints the version of Python, and of each module among its arguments that can be imported.
+_PRINT_VERSIONS = """
 import importlib, json, sys
-found = {"python": sys.version_info[:2]}
+versions = {"python": "%d.%d" % sys.version_info[:2]}
 for name in sys.argv[1:]:
     try:
-        found[name] = importlib.import_module(name).__version__
+        versions[name] = importlib.import_module(name).__version__
     except Exception:
         pass
-print(json.dumps(found))
+print(json.dumps(versions))
 """
 
 
 def install(folder: Path) -> list[Path]:
-    """Only the modules go there. On a reload, Memgraph would unload all that a package beside them imports."""
+    """Copy the query modules into a folder, and return the paths of the copies.
+
+    Our package does not go there. On a reload, Memgraph would unload all that a package beside the modules imports.
+    """
     copies = []
     for name in MODULES:
         spec = find_spec(f"hygm_query_modules.{name}")
@@ -44,27 +50,50 @@ def install(folder: Path) -> list[Path]:
 
 
 def lacking(python: str) -> list[str]:
-    """What this interpreter needs before it can run the modules."""
-    try:
-        # Isolated from the working directory, which Memgraph will not have on its path.
-        command = [python, "-c", _PROBE, *NEEDED, *OPTIONAL]
-        found = json.loads(subprocess.run(command, capture_output=True, check=True, cwd="/").stdout)
-    except (OSError, ValueError, subprocess.CalledProcessError):
-        raise InvalidFileError(f"cannot run {python}; name Memgraph's interpreter with --python") from None
-    lacks = [name for module, name in NEEDED.items() if module not in found]
-    if found.get("hygm_procedures", __version__) != __version__:
-        lacks.append(f"{DISTRIBUTION} {__version__} (it has {found['hygm_procedures']})")
-    if "pydantic" in found and tuple(map(int, re.findall(r"\d+", found["pydantic"]))) < OLDEST_PYDANTIC:
-        lacks.append("pydantic {}.{} or later (it has {})".format(*OLDEST_PYDANTIC, found["pydantic"]))
-    if found["python"] < [3, 11]:
-        lacks.append("Python 3.11 or later (it is {}.{})".format(*found["python"]))
-    return lacks + [f"{name} (only for OWL)" for module, name in OPTIONAL.items() if module not in found]
+    """Describe each thing that this interpreter needs, and does not have, to run the modules."""
+    versions = _installed_versions(python)
+    missing = [package for module, package in REQUIRED_PACKAGES.items() if module not in versions]
+    if "hygm_procedures" in versions and versions["hygm_procedures"] != __version__:
+        missing.append(f"{DISTRIBUTION} {__version__} (it has {versions['hygm_procedures']})")
+    if "pydantic" in versions and _parse_version(versions["pydantic"]) < OLDEST_PYDANTIC:
+        missing.append(f"pydantic {_format_version(OLDEST_PYDANTIC)} or later (it has {versions['pydantic']})")
+    if _parse_version(versions["python"]) < OLDEST_PYTHON:
+        missing.append(f"Python {_format_version(OLDEST_PYTHON)} or later (it is {versions['python']})")
+    for module, package in OWL_PACKAGES.items():
+        if module not in versions:
+            missing.append(f"{package} (only for OWL)")
+    return missing
 
 
 def pip_command(python: str) -> str:
-    """Installs this very package, from wherever it was installed from."""
+    """Return the command that installs this package for an interpreter, from the source that it came from here."""
+    # pip writes this file for a package that it did not get from an index.
     origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    source = f" @ {origin['url']}" if origin else f"=={__version__}"
-    if vcs := origin.get("vcs_info"):
-        source = f" @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+    repository = origin.get("vcs_info")
+    if repository:
+        source = f" @ {repository['vcs']}+{origin['url']}@{repository['commit_id']}"
+    elif origin:
+        source = f" @ {origin['url']}"
+    else:
+        source = f"=={__version__}"
     return shlex.join([python, "-m", "pip", "install", "--break-system-packages", f"{DISTRIBUTION}[owl]{source}"])
+
+
+def _installed_versions(python: str) -> dict[str, str]:
+    """Run an interpreter, and return its version under "python" and those of our packages that it can import."""
+    command = [python, "-c", _PRINT_VERSIONS, *REQUIRED_PACKAGES, *OWL_PACKAGES]
+    try:
+        # It runs away from the working directory, which Memgraph will not have on its path.
+        process = subprocess.run(command, capture_output=True, check=True, cwd="/")
+        versions: dict[str, str] = json.loads(process.stdout)
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        raise InvalidFileError(f"cannot run {python}; name Memgraph's interpreter with --python") from None
+    return versions
+
+
+def _parse_version(version: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d+", version))
+
+
+def _format_version(version: tuple[int, ...]) -> str:
+    return ".".join(str(number) for number in version)

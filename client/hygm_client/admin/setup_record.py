@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from hygm_client.admin.schema_items import Item
+from hygm_client.admin.schema_items import SchemaItem
 from hygm_client.client import Client
 from hygm_procedures.core.schema import HYGM_LABEL, KEY
 
@@ -23,25 +23,32 @@ DELETE_RECORD = f"MATCH {_RECORD} DELETE record RETURN count(*)"
 
 @dataclass(frozen=True)
 class SetupRecord:
-    """Format 1 stored only `created`."""
+    """The content of the `HygmSetup` node. In format 1 it had only `created`."""
 
-    created: tuple[Item, ...] = ()
-    """What is ours to drop. An index that was there before is the application's."""
+    created: tuple[SchemaItem, ...] = ()
+    """The items that we created, and so may drop. An index that was there before is the application's."""
     triggers: Mapping[str, str | None] = field(default_factory=dict)
     """Each wanted trigger's definition by its name, or None if the definition is lost."""
     grounding: bool = False
     """Whether `--grounding` was given, which keeps those triggers while there is no corpus."""
 
-    def with_created(self, items: Iterable[Item]) -> Self:
+    def with_created(self, items: Iterable[SchemaItem]) -> Self:
+        """Return a copy whose `created` also has these items, each only once."""
         return replace(self, created=tuple(dict.fromkeys([*self.created, *items])))
 
 
 def read_record(client: Client) -> SetupRecord:
+    """Return the stored record, or an empty one if there is none."""
     rows = client.query(READ_RECORD)
     if not rows:
         return SetupRecord()
-    created = tuple(Item(kind, label, tuple(names)) for kind, label, names in json.loads(rows[0]["created"]))
-    return SetupRecord(created, json.loads(rows[0]["triggers"] or "{}"), bool(rows[0]["grounding"]))
+    row = rows[0]
+    created = [SchemaItem(kind, label, tuple(properties)) for kind, label, properties in json.loads(row["created"])]
+    return SetupRecord(
+        created=tuple(created),
+        triggers=json.loads(row["triggers"] or "{}"),
+        grounding=bool(row["grounding"]),
+    )
 
 
 def write_record(client: Client, record: SetupRecord) -> None:
@@ -51,5 +58,8 @@ def write_record(client: Client, record: SetupRecord) -> None:
         "triggers": json.dumps(record.triggers, sort_keys=True),
         "grounding": record.grounding,
     }
-    if not any(row["created_at"] and values.items() <= row.items() for row in client.query(READ_RECORD)):
-        client.write(_WRITE_RECORD, **values)
+    for row in client.query(READ_RECORD):
+        has_these_values = all(row[name] == value for name, value in values.items())
+        if has_these_values and row["created_at"]:
+            return
+    client.write(_WRITE_RECORD, **values)
