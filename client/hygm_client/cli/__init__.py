@@ -1,28 +1,61 @@
-"""The `hygm` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+"""The `hygm` command.
+
+Each module holds the commands that it is named for. A command imports what it needs when it runs, so that `--help` is
+instant. A command's docstring is its help text.
+"""
 
 from typing import Annotated
 
 import typer
 
-from hygm_client.cli import checking, conversations, corpus, installation, memory, models, ontology, queue, viewing
+from hygm_client.cli import (
+    check,
+    corpus,
+    demo,
+    export_import,
+    facts,
+    forget,
+    ingest,
+    installation,
+    jobs,
+    ontology,
+    preview,
+    recall,
+    sidecar,
+    view,
+)
 from hygm_procedures import __version__
 
 # Typer's own tracebacks can show local variables, and a password may be one.
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _commands in (conversations, memory, viewing, queue, installation, checking, models):
-    app.add_typer(_commands.app)
+
+# `hygm --help` lists the commands in this order.
+app.add_typer(ingest.app)
+app.add_typer(preview.app)
+app.add_typer(demo.app)
+app.add_typer(facts.app)
+app.add_typer(recall.app)
+app.add_typer(export_import.app)
+app.add_typer(view.app)
+app.add_typer(jobs.app)
+app.add_typer(forget.app)
+app.add_typer(installation.app)
+app.add_typer(check.app)
+app.add_typer(sidecar.app)
 app.add_typer(ontology.app, name="ontology")
 app.add_typer(corpus.app, name="corpus")
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
+def _print_version_and_exit(requested: bool) -> None:
+    if requested:
         print(__version__)
         raise typer.Exit
 
 
 @app.callback()
 def _hygm(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version_and_exit, help="Print the version.")
+    ] = False,
 ) -> None:
     """Conversations as a typed, dated knowledge graph, inside Memgraph."""

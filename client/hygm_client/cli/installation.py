@@ -1,13 +1,16 @@
-"""`hygm install-modules`, `setup`, `doctor` and `uninstall`."""
+"""`hygm install-modules`, `hygm setup`, `hygm doctor` and `hygm uninstall`."""
 
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hygm_client.cli.options import AsJson, Password, Uri, Username, connect
-from hygm_client.terminal.printing import say, show, warn
+from hygm_client.cli.option_groups import expand_option_groups
+from hygm_client.cli.options import AsJson, Connection, Yes
+from hygm_client.terminal.printing import say, warn
+from hygm_client.terminal.tables import print_results
 
 if TYPE_CHECKING:
     from hygm_client.admin.database import Collision, Database, Plan
@@ -15,8 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_DEFAULT_PLACES = {name: name for name in ("text", "role", "at", "user_id", "session_id", "speaker")}
-_PLACE = "With --watch: a property, or a path such as <-[:SENT]-(:User).user_id [default: {}]"
+_PLACE_HELP = "With --watch: a property, or a path such as <-[:SENT]-(:User).user_id [default: {}]"
 
 
 @app.command()
@@ -24,102 +26,136 @@ def install_modules(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Memgraph's --query-modules-directory.")],
     python: Annotated[str, typer.Option(help="The Python that Memgraph embeds.")] = "/usr/bin/python3",
 ) -> None:
-    """Copy the query modules to where Memgraph loads them, and say what its Python lacks."""
+    """Copy the query modules to where Memgraph loads them, and list the packages that its Python lacks."""
     from hygm_client.admin import query_modules
 
-    for copy in query_modules.install(folder):
-        say(f"Wrote {copy}")
-    if lacks := query_modules.lacking(python):
-        say(f"{python} lacks {', '.join(lacks)}. As the user that runs Memgraph, run:")
+    for path in query_modules.install(folder):
+        say(f"Wrote {path}")
+    missing_packages = query_modules.lacking(python)
+    if missing_packages:
+        say(f"{python} lacks {', '.join(missing_packages)}. As the user that runs Memgraph, run:")
         say(f"  {query_modules.pip_command(python)}")
         say("Then restart Memgraph, and run `hygm setup`.")
     else:
         say(f"{python} has all that they need. Run `CALL mg.load_all();` in Memgraph, then `hygm setup`.")
 
 
-@app.command()
-def setup(
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the statements, and change nothing.")] = False,
+@dataclass(frozen=True)
+class _WatchOptions:
+    """The options of `hygm setup` that describe a label to watch."""
+
     watch: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="Follow the application's nodes with this label.")
-    ] = None,
-    text: Annotated[str | None, typer.Option(help=_PLACE.format("text"))] = None,
-    role: Annotated[str | None, typer.Option(help=_PLACE.format("role"))] = None,
-    time: Annotated[str | None, typer.Option(help=_PLACE.format("at"))] = None,
-    user: Annotated[str | None, typer.Option(help=_PLACE.format("user_id"))] = None,
-    session: Annotated[str | None, typer.Option(help=_PLACE.format("session_id"))] = None,
-    speaker: Annotated[str | None, typer.Option(help=_PLACE.format("speaker"))] = None,
-    key: Annotated[
-        str | None, typer.Option("--id", help="A property that is unique among them. [default: the vertex id]")
-    ] = None,
+        str | None, typer.Option(metavar="LABEL", help="Ingest the application's nodes that have this label.")
+    ] = None
+    text: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("text"))] = None
+    role: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("role"))] = None
+    time: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("at"))] = None
+    user: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("user_id"))] = None
+    session: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("session_id"))] = None
+    speaker: Annotated[str | None, typer.Option(help=_PLACE_HELP.format("speaker"))] = None
+    id_property: Annotated[
+        str | None, typer.Option("--id", help="A property that is unique among those nodes. [default: the vertex id]")
+    ] = None
     where: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="Only nodes with this value. Repeatable.")
-    ] = None,
-    backfill: Annotated[bool, typer.Option("--backfill", help="Also queue those that are already there.")] = False,
+    ] = None
+    backfill: Annotated[bool, typer.Option("--backfill", help="Also queue the nodes that already exist.")] = False
+
+    def parse(self) -> "Watch | None":
+        """Check the options, and return the watch that they describe, or None without `--watch`."""
+        from hygm_client.admin.watched_labels.watch import Place, Watch
+
+        place_by_turn_key = {
+            "text": self.text,
+            "role": self.role,
+            "at": self.time,
+            "user_id": self.user,
+            "session_id": self.session,
+            "speaker": self.speaker,
+        }
+        if self.watch is None:
+            has_place = any(place is not None for place in place_by_turn_key.values())
+            if has_place or self.id_property is not None or self.where or self.backfill:
+                raise typer.BadParameter(
+                    "--text, --role, --time, --user, --session, --speaker, --id, --where and --backfill need --watch"
+                )
+            return None
+        if not self.watch:
+            raise typer.BadParameter("the label is empty", param_hint="--watch")
+        conditions = _parse_conditions(self.where or [])
+        # By default, each key of a turn comes from the property of the same name.
+        places = {key: Place.parse(key if place is None else place) for key, place in place_by_turn_key.items()}
+        return Watch(self.watch, places, self.id_property, conditions)
+
+
+def _parse_conditions(conditions: list[str]) -> dict[str, str]:
+    """Return the value that each `--where NAME=VALUE` requires, by name."""
+    values = {}
+    for condition in conditions:
+        if "=" not in condition:
+            raise typer.BadParameter("write it as NAME=VALUE", param_hint="--where")
+        name, value = condition.split("=", 1)
+        values[name] = value
+    return values
+
+
+@app.command()
+@expand_option_groups
+def setup(
+    *,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the statements, and change nothing.")] = False,
+    watch_options: _WatchOptions,
     unwatch: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="Stop following this label. Its turns are kept.")
+        str | None, typer.Option(metavar="LABEL", help="Stop watching this label. Its turns are kept.")
     ] = None,
     grounding: Annotated[
-        bool, typer.Option("--grounding", help="Add the triggers that keep a corpus's `grounded` right.")
+        bool, typer.Option("--grounding", help="Add the triggers that keep a corpus's `grounded` up to date.")
     ] = False,
-    uri: Uri = None,
-    username: Username = None,
-    password: Password = None,
+    connection: Connection,
 ) -> None:
-    """Create the constraint, the indexes and any triggers that you ask for, and repair them. Safe to repeat."""
+    """Create or repair the constraint, the indexes and any triggers that you ask for. Safe to repeat."""
     from hygm_client.admin.database import Database
 
-    places = {"text": text, "role": role, "at": time, "user_id": user, "session_id": session, "speaker": speaker}
-    given = {name: place for name, place in places.items() if place is not None}
-    if watch is None and (given or backfill or where or key is not None):
-        raise typer.BadParameter(
-            "--text, --role, --time, --user, --session, --speaker, --id, --where and --backfill need --watch"
-        )
-    watched = None if watch is None else _parse_watch(watch, given, key, where or [])
+    watch = watch_options.parse()
     # All the work is done before anything is printed, so that a closed pipe cannot stop it halfway.
-    with connect(uri, username, password) as client:
+    with connection.open() as client:
         database = Database(client)
-        run = database.plan if dry_run else database.set_up
-        plan = run(watched, grounding=grounding, unwatch=unwatch)
+        if dry_run:
+            plan = database.plan(watch, grounding=grounding, unwatch=unwatch)
+        else:
+            plan = database.set_up(watch, grounding=grounding, unwatch=unwatch)
         lines = _describe_plan(plan, dry_run)
-        if watched and backfill and not dry_run:
-            lines.append(f"// Queued {database.backfill(watched)} messages.")
+        if watch and watch_options.backfill and not dry_run:
+            queued = database.backfill(watch)
+            lines.append(f"// Queued {queued} messages.")
         lines += _describe_collisions(database.collisions())
-        warnings = _warnings(database, plan, watched, backfill)
-    try:
-        say("\n".join(lines))
-    finally:
-        for warning in warnings:
-            warn(warning)
-
-
-def _parse_watch(label: str, places: dict[str, str], key: str | None, where: list[str]) -> "Watch":
-    from hygm_client.admin.watched_labels.watch import Place, Watch
-
-    if not label:
-        raise typer.BadParameter("the label is empty", param_hint="--watch")
-    if any("=" not in condition for condition in where):
-        raise typer.BadParameter("write it as NAME=VALUE", param_hint="--where")
-    parsed = {name: Place.parse(place) for name, place in (_DEFAULT_PLACES | places).items()}
-    return Watch(label, parsed, key, dict(condition.split("=", 1) for condition in where))
+        warnings = _setup_warnings(database, plan, watch, watch_options.backfill)
+    say("\n".join(lines))
+    for warning in warnings:
+        warn(warning)
 
 
 def _describe_plan(plan: "Plan", dry_run: bool) -> list[str]:
-    lines = [change.statement() for change in plan.changes]
-    if not lines:
+    """Return the plan's statements, followed by Cypher comments that sum them up."""
+    statements = [change.statement() for change in plan.changes]
+    if not statements:
         return ["// Already set up."]
-    lines.append(f"// {'Would run' if dry_run else 'Ran'} {len(lines)} statements.")
+    ran = "Would run" if dry_run else "Ran"
+    lines = [*statements, f"// {ran} {len(statements)} statements."]
     if plan.removes_grounding:
-        verb = "Would remove" if dry_run else "Removed"
-        lines.append(f"// {verb} the grounding triggers, because there is no corpus. --grounding asks for them.")
+        removed = "Would remove" if dry_run else "Removed"
+        lines.append(f"// {removed} the grounding triggers, because there is no corpus. --grounding asks for them.")
     return lines
 
 
 def _describe_collisions(collisions: "list[Collision]") -> list[str]:
+    """Return Cypher comments about the labels that both hygm and the application use."""
     lines = []
     for label, nodes, constraints in collisions:
-        bound = f", and {constraints} constraints that would bind our nodes" if constraints else ""
-        lines.append(f"// Collision: the label {label} is on {nodes} nodes that are not ours{bound}.")
+        line = f"// Collision: the label {label} is on {nodes} nodes that are not hygm's"
+        if constraints:
+            line += f", and has {constraints} constraints that would apply to hygm's nodes"
+        lines.append(f"{line}.")
     if collisions:
         lines += [
             "// hygm attaches memory to a User with the same user_id, and leaves the others alone, but your",
@@ -129,7 +165,8 @@ def _describe_collisions(collisions: "list[Collision]") -> list[str]:
     return lines
 
 
-def _warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfill: bool) -> list[str]:
+def _setup_warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfill: bool) -> list[str]:
+    """Return warnings about triggers that may not run or did not run, and about writes that will conflict."""
     from hygm_client.admin.triggers import LOST_WATCH, NO_LOGIN, current_login
     from hygm_client.admin.watched_labels.watch import name_prefix
 
@@ -139,45 +176,53 @@ def _warnings(database: "Database", plan: "Plan", watch: "Watch | None", backfil
     if plan.lost:
         warnings.append(LOST_WATCH)
     interrupted = plan.interrupted_watches
-    if watch and backfill:
+    if watch and backfill:  # The backfill queues what this watch missed.
         interrupted = [name for name in interrupted if not name.startswith(name_prefix(watch.label))]
     if interrupted:
         warnings.append(
             "a watch's triggers had stopped running, so messages written since then were not queued; "
             "run `hygm setup` with its --watch options and --backfill"
         )
-    if watch and not database.prefix() and any(hop.label == "User" for to in watch.places.values() for hop in to.hops):
+    if watch and not database.prefix() and _reads_from_user_nodes(watch):
         warnings.append(
             "your messages link to User nodes, as facts do, and such writes conflict; set HYGM_LABEL_PREFIX"
         )
     return warnings
 
 
+def _reads_from_user_nodes(watch: "Watch") -> bool:
+    """Return whether any of the watch's paths goes through a node with the label User."""
+    return any(hop.label == "User" for place in watch.places.values() for hop in place.hops)
+
+
 @app.command()
-def doctor(as_json: AsJson = False, uri: Uri = None, username: Username = None, password: Password = None) -> None:
+@expand_option_groups
+def doctor(*, as_json: AsJson = False, connection: Connection) -> None:
     """Check the server, the modules, the indexes, the triggers, the sidecar and the model."""
     from hygm_client.admin.doctor import examine
 
-    with connect(uri, username, password) as client:
+    with connection.open() as client:
         findings = list(examine(client))
-    show(
+    print_results(
         findings,
         as_json,
-        Check=lambda each: each.check,
-        Result=lambda each: each.result,
-        Detail=lambda each: each.detail,
+        {
+            "Check": lambda finding: finding.check,
+            "Result": lambda finding: finding.result,
+            "Detail": lambda finding: finding.detail,
+        },
     )
-    if any(each.result == "failed" for each in findings):
+    if any(finding.result == "failed" for finding in findings):
         raise typer.Exit(1)
 
 
 @app.command()
+@expand_option_groups
 def uninstall(
+    *,
     data: Annotated[bool, typer.Option("--data", help="Also delete every user's memory.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first at a terminal.")] = False,
-    uri: Uri = None,
-    username: Username = None,
-    password: Password = None,
+    yes: Yes = False,
+    connection: Connection,
 ) -> None:
     """Remove what `hygm setup` created, and nothing of the application's."""
     from hygm_client.admin.data_removal import delete_data
@@ -186,11 +231,13 @@ def uninstall(
     if data and not yes and sys.stdin.isatty():
         typer.confirm("Delete every user's sessions, entities, facts and ontologies?", abort=True)
     # All the work is done before anything is printed, so that a closed pipe cannot stop it halfway.
-    with connect(uri, username, password) as client:
+    with connection.open() as client:
         # The triggers go first, or they would queue jobs while those are being deleted.
-        lines = [change.statement() for change in Database(client).uninstall()]
+        changes = Database(client).uninstall()
+        lines = [change.statement() for change in changes]
         if data:
-            lines += [f"// Deleted {delete_data(client)} nodes.", "// Uninstalled."]
+            deleted_nodes = delete_data(client)
+            lines += [f"// Deleted {deleted_nodes} nodes.", "// Uninstalled."]
         else:
             lines.append("// Uninstalled. Users' memory is kept; --data deletes it.")
     say("\n".join(lines))

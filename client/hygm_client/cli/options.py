@@ -1,49 +1,108 @@
-"""The options that several commands share."""
+"""The options that many commands share. The dataclasses are groups of options, as `option_groups` explains."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 if TYPE_CHECKING:
     from hygm_client.client import Client
+    from hygm_procedures.core.ids import Id
 
-Uri = Annotated[str | None, typer.Option(help="Memgraph's address. [default: HYGM_URI, or bolt://127.0.0.1:7687]")]
-Username = Annotated[str | None, typer.Option(help="The Memgraph login. [default: HYGM_USERNAME]")]
-Password = Annotated[str | None, typer.Option(help="Its password. Prefer HYGM_PASSWORD, which `ps` does not show.")]
-User = Annotated[str, typer.Option(help="Whose memory it is: a user_id.")]
-AnyUser = Annotated[str | None, typer.Option(help="Only this user_id.")]
-Whose = Annotated[str, typer.Argument(metavar="USER", help="A user_id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsOf = Annotated[str | None, typer.Option(help="Use only what was known at this time, such as 2024-03-01.")]
 IntegerId = Annotated[bool, typer.Option("--integer-id", help="The user_id is stored as an integer.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation at a terminal.")]
+
+IdType = Literal["text", "integer"]
+"""Says which is meant by an id such as 7 on the command line."""
 
 
-def connect(uri: str | None, username: str | None, password: str | None) -> "Client":
-    from hygm_client.client import Client
+@dataclass(frozen=True)
+class Connection:
+    """The options of a command that needs a client: where Memgraph is, and how to log in."""
 
-    return Client.connect(uri, username, password)
+    uri: Annotated[
+        str | None, typer.Option(help="Memgraph's address. [default: HYGM_URI, or bolt://127.0.0.1:7687]")
+    ] = field(default=None, repr=False)
+    username: Annotated[str | None, typer.Option(help="The Memgraph login. [default: HYGM_USERNAME]")] = None
+    password: Annotated[
+        str | None, typer.Option(help="Its password. Prefer HYGM_PASSWORD, which `ps` does not show.")
+    ] = field(default=None, repr=False)
+
+    def open(self) -> "Client":
+        """Return a client, to be used in a `with` block. Options that were not given come from the environment."""
+        from hygm_client.client import Client
+
+        return Client.connect(self.uri, self.username, self.password)
 
 
-def user_id(user: str, integer: bool) -> str | int:
+@dataclass(frozen=True)
+class UserOption:
+    """The one user that a command works on, given as `--user USER`."""
+
+    user: Annotated[str, typer.Option(help="Whose memory it is: a user_id.")]
+    integer_id: IntegerId = False
+
+    def id(self) -> "Id":
+        return parse_user_id(self.user, self.integer_id)
+
+
+@dataclass(frozen=True)
+class UserArgument(UserOption):
+    """The one user that a command works on, given as a positional argument."""
+
+    user: Annotated[str, typer.Argument(metavar="USER", help="A user_id.")]
+
+
+@dataclass(frozen=True)
+class UserFilter:
+    """An optional `--user USER`, for a command that otherwise works on every user."""
+
+    user: Annotated[str | None, typer.Option(help="Only this user_id.")] = None
+    integer_id: IntegerId = False
+
+    def id(self) -> "Id | None":
+        """Return the id that was given, or None if every user is meant."""
+        if self.user is None:
+            return None
+        return parse_user_id(self.user, self.integer_id)
+
+    def matching_ids(self, client: "Client") -> "list[Id]":
+        """Return the id that was given, or else the ids of all users who have a memory."""
+        from hygm_client.admin.database import Database
+
+        user_id = self.id()
+        if user_id is None:
+            return Database(client).users()
+        return [user_id]
+
+
+def parse_user_id(text: str, is_integer: bool) -> "Id":
+    """Return a user id from the command line as it is stored: as text, or with `--integer-id` as a 64-bit integer."""
     from hygm_procedures.core.errors import InvalidArgumentError
 
-    if not integer:
-        return user
+    if not is_integer:
+        return text
+    too_large = "user is too large; an integer must fit in 64 bits, so leave out --integer-id"
     try:
-        number = int(user)
+        number = int(text)
     except ValueError:
-        # Python also refuses an integer of thousands of digits.
-        if not re.fullmatch(r"[+-]?\d+", user):
-            raise typer.BadParameter(f"{user!r} is not an integer", param_hint="--user") from None
-    else:
-        if number.bit_length() < 64:
-            return number
-    raise InvalidArgumentError("user is too large; an integer must fit in 64 bits, so leave out --integer-id")
+        # Python also refuses to convert an integer of thousands of digits.
+        if re.fullmatch(r"[+-]?\d+", text):
+            raise InvalidArgumentError(too_large) from None
+        raise typer.BadParameter(f"{text!r} is not an integer", param_hint="--user") from None
+    if number.bit_length() >= 64:
+        raise InvalidArgumentError(too_large)
+    return number
 
 
-def readings(given: str) -> list[str | int]:
-    """On a command line, 7 is both the text and the number, and 007 only the text."""
+def possible_ids(text: str) -> "list[Id]":
+    """Return the ids that this text on a command line can mean: '7' and 7 for 7, but only '007' for 007."""
     from hygm_procedures.core.ids import lookalike
 
-    number = lookalike(given)
-    return [given] if number is None else [given, number]
+    number = lookalike(text)
+    if number is None:
+        return [text]
+    return [text, number]

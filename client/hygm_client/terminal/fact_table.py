@@ -3,18 +3,35 @@
 from collections.abc import Sequence
 
 from hygm_client.results import Fact
-from hygm_client.terminal.printing import show
+from hygm_client.terminal.tables import print_results
 
 
-def show_facts(facts: Sequence[Fact], as_json: bool) -> None:
-    show(
+def print_facts(facts: Sequence[Fact], as_json: bool) -> None:
+    """Print the facts whole as JSON, or as a table with each one's newest evidence."""
+    print_results(
         facts,
         as_json,
-        Since=lambda fact: fact.valid_at.date(),
-        Until=lambda fact: fact.superseded_at and fact.superseded_at.date(),
-        Head=lambda fact: fact.head,
-        Relation=lambda fact: fact.relation + f" ({fact.stance})" * (fact.stance != "asserted"),
-        Tail=lambda fact: fact.tail,
-        Value=lambda fact: None if fact.value is None else f"{fact.value} {fact.currency or fact.unit or ''}",
-        Evidence=lambda fact: fact.evidence[-1].text,
+        {
+            "Since": lambda fact: fact.valid_at.date(),
+            "Until": lambda fact: fact.superseded_at.date() if fact.superseded_at else None,
+            "Head": lambda fact: fact.head,
+            "Relation": _relation_with_stance,
+            "Tail": lambda fact: fact.tail,
+            "Value": value_with_unit,
+            "Evidence": lambda fact: fact.evidence[-1].text,
+        },
     )
+
+
+def value_with_unit(fact: Fact) -> str | None:
+    """Return the fact's value followed by its currency or unit, or None if it has no value."""
+    if fact.value is None:
+        return None
+    unit = fact.currency or fact.unit or ""
+    return f"{fact.value} {unit}"
+
+
+def _relation_with_stance(fact: Fact) -> str:
+    if fact.stance == "asserted":
+        return fact.relation
+    return f"{fact.relation} ({fact.stance})"

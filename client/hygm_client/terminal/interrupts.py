@@ -1,4 +1,4 @@
-"""Ctrl-C that does not wait for the server."""
+"""Makes Ctrl-C stop a command at once, without waiting for the server."""
 
 import signal
 from asyncio import CancelledError
@@ -6,19 +6,19 @@ from typing import NoReturn
 
 
 class Interrupted(KeyboardInterrupt, CancelledError):  # noqa: N818
-    """The driver drops its connection on a cancellation.
+    """A KeyboardInterrupt that the driver treats as a cancellation, so that it drops its connection.
 
-    On a plain KeyboardInterrupt it rolls back, and so first waits for the running call, which may be waiting for a
-    hung sidecar. Memgraph rolls back the transaction of a connection that has gone.
+    On a plain KeyboardInterrupt the driver rolls back, and so first waits for the running call, which may be waiting
+    for a hung sidecar. Dropping the connection is safe, because Memgraph then rolls back its transaction.
     """
 
 
-def interrupt(*_: object) -> NoReturn:
-    """Handle a signal."""
+def raise_interrupted(*_: object) -> NoReturn:
+    """Raise `Interrupted`. This is a handler for `signal.signal`."""
     raise Interrupted
 
 
 def handle_ctrl_c() -> None:
-    """Leave the signal alone where it is ignored, as it is for a script's background job."""
+    """Make Ctrl-C raise `Interrupted`, unless the signal is ignored, as it is for a script's background job."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt)
+        signal.signal(signal.SIGINT, raise_interrupted)

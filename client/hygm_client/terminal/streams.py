@@ -1,4 +1,4 @@
-"""The command's standard output and error, whose failure never stops it halfway through its work."""
+"""Guards standard output and error, so that a failed write never stops a command halfway through its work."""
 
 import io
 import os
@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any, TextIO
 
 
-class _Sink(io.FileIO):
-    """Remembers the first write that fails, and drops all that follows."""
+class _NeverFailingFile(io.FileIO):
+    """A file whose writes never raise. It remembers the first failure, and discards all that is written after it."""
 
     failure: OSError | None = None
 
@@ -24,23 +24,31 @@ class _Sink(io.FileIO):
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """Report lost output once the command has finished. A reader that left early, as `head` does, is no error."""
-    sys.stdout, output = _guard(sys.stdout)
+    """Replace standard output and error with streams that never fail, and report lost output when the block ends.
+
+    A reader that closed the pipe early, as `head` does, is not an error.
+    """
+    sys.stdout, output_file = _guard(sys.stdout)
     sys.stderr, _ = _guard(sys.stderr)
     try:
         yield
     finally:
         sys.stdout.flush()
-        if output and output.failure and not isinstance(output.failure, BrokenPipeError):
+        failure = None if output_file is None else output_file.failure
+        if failure is not None and not isinstance(failure, BrokenPipeError):
             from hygm_procedures.core.errors import InvalidFileError
 
-            raise InvalidFileError(f"cannot write to standard output: {output.failure.strerror}") from None
+            raise InvalidFileError(f"cannot write to standard output: {failure.strerror}") from None
 
 
-def _guard(stream: TextIO | None) -> tuple[TextIO, _Sink | None]:
-    """A stream is None if it was closed when the command started."""
+def _guard(stream: TextIO | None) -> tuple[TextIO, _NeverFailingFile | None]:
+    """Return a UTF-8 stream to use instead of this one, and the file under it. A terminal is kept, and has no file."""
     if isinstance(stream, io.TextIOWrapper) and stream.isatty():
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         return stream, None
-    sink = _Sink(stream.fileno(), "w", closefd=False) if stream else _Sink(os.devnull, "w")
-    return io.TextIOWrapper(io.BufferedWriter(sink), "utf-8", "backslashreplace", line_buffering=True), sink
+    if stream is None:  # It was closed when the command started.
+        file = _NeverFailingFile(os.devnull, "w")
+    else:
+        file = _NeverFailingFile(stream.fileno(), "w", closefd=False)
+    guarded = io.TextIOWrapper(io.BufferedWriter(file), "utf-8", "backslashreplace", line_buffering=True)
+    return guarded, file

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from hygm_client.admin.archive import export_user
-from tests.support.command import hygm
+from tests.support.command import hygm, hygm_in_process
 
 DIGITS = "9" * 5000
 BRACKETS = "[" * 100_000
@@ -23,7 +23,7 @@ def _in_a_folder_with_a_server(client, uri, sidecar, tmp_path, monkeypatch):
     monkeypatch.setenv("HYGM_SIDECAR_URL", sidecar.url)
 
 
-def capped(*arguments):
+def errors_within_cpu_limit(*arguments):
     """Return the errors of a command that is killed if it works for far longer than it should."""
     done = subprocess.run(
         [sys.executable, "-m", "hygm_client", *arguments],
@@ -41,7 +41,7 @@ def test_a_zone_offset_past_18_hours_is_named_and_the_rest_of_the_file_loads(cli
     records = [{"id": number, "messages": [{"text": "Graz", "at": at}]} for number, at in enumerate(times)]
     records.append({"started_at": times[1], "messages": [{"text": "Porto"}]})
     (tmp_path / "chat.json").write_text(json.dumps(records))
-    output = hygm("ingest", "chat.json", "--user", "ada", status=1)
+    output = hygm_in_process("ingest", "chat.json", "--user", "ada", status=1)
     assert "[invalid_file] chat.json, record 2: its time '2024-03-02T09:00+19:00' must have a zone offset" in output
     assert "[invalid_file] chat.json, record 4: its date: must have a zone offset" in output
     assert client.query("MATCH (s:Session) RETURN s.session_id AS id ORDER BY id") == [{"id": 0}, {"id": 2}]
@@ -60,13 +60,13 @@ def test_a_zone_offset_past_18_hours_is_named_and_the_rest_of_the_file_loads(cli
 )
 def test_deep_json_and_long_numbers_are_refused_by_every_reader(command, code, text, tmp_path):
     (tmp_path / "bad.json").write_text(text)
-    assert f"[{code}]" in capped(*command, "bad.json")
+    assert f"[{code}]" in errors_within_cpu_limit(*command, "bad.json")
 
 
 @pytest.mark.parametrize("noise", ["<v ", "-->"])
 def test_a_long_cue_of_unclosed_marks_is_read_at_once(noise, tmp_path):
     (tmp_path / "talk.vtt").write_text(CUE + noise * 200_000)
-    assert capped("corpus", "ingest", "talk.vtt").startswith("[invalid_")
+    assert errors_within_cpu_limit("corpus", "ingest", "talk.vtt").startswith("[invalid_")
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_long_cue_of_unclosed_marks_is_read_at_once(noise, tmp_path):
 )
 def test_a_huge_number_in_a_caption_is_refused(text, tmp_path):
     (tmp_path / "talk.vtt").write_text(text)
-    assert hygm("corpus", "ingest", "talk.vtt", *EPISODE, status=1).startswith("[invalid_file]")
+    assert hygm_in_process("corpus", "ingest", "talk.vtt", *EPISODE, status=1).startswith("[invalid_file]")
 
 
 def test_a_feed_with_a_huge_year_and_a_broken_link_asks_for_the_date(tmp_path):
@@ -86,7 +86,7 @@ def test_a_feed_with_a_huge_year_and_a_broken_link_asks_for_the_date(tmp_path):
         f'<item><title>One</title><transcript url="talk.vtt"/><pubDate>1 Mar {DIGITS[:30]} 09:00 +0000</pubDate></item>'
         "</channel></rss>"
     )
-    assert "needs --date" in hygm("corpus", "ingest", "talk.vtt", "--feed", "feed.xml", status=1)
+    assert "needs --date" in hygm_in_process("corpus", "ingest", "talk.vtt", "--feed", "feed.xml", status=1)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_feed_with_a_huge_year_and_a_broken_link_asks_for_the_date(tmp_path):
 )
 def test_a_huge_number_or_a_deep_pattern_in_an_ontology_is_refused_with_its_line(text, tmp_path):
     (tmp_path / "mine.yaml").write_text(text)
-    assert hygm("ontology", "validate", "mine.yaml", status=1).startswith("[invalid_ontology] line 1:")
+    assert hygm_in_process("ontology", "validate", "mine.yaml", status=1).startswith("[invalid_ontology] line 1:")
 
 
 def test_a_huge_number_in_an_annotation_of_an_owl_file_is_passed_over(tmp_path):
@@ -111,6 +111,7 @@ def test_a_huge_number_in_an_annotation_of_an_owl_file_is_passed_over(tmp_path):
     (tmp_path / "mine.ttl").write_text(
         f'@prefix : <http://example.org/> . :Pet a <{owl}Class>; :count "{DIGITS}"^^<{xsd}integer> .'
     )
+    # In a new process, where rdflib would log its own traceback to stderr.
     assert hygm("ontology", "validate", "mine.ttl").startswith("Valid")
 
 
@@ -126,13 +127,13 @@ def test_a_huge_number_in_an_annotation_of_an_owl_file_is_passed_over(tmp_path):
     ids=lambda command: command[:20],
 )
 def test_an_integer_past_64_bits_is_refused(command):
-    output = hygm(*command.format(2**64).split(), status=1)
+    output = hygm_in_process(*command.format(2**64).split(), status=1)
     assert output.startswith("[invalid_argument]")
     assert "must fit in 64 bits" in output
 
 
 def test_a_huge_limit_previews_the_whole_file():
-    assert "Graz" in hygm("preview", "-", "--limit", 2**64, stdin='[{"text": "I visited Graz"}]')
+    assert "Graz" in hygm_in_process("preview", "-", "--limit", 2**64, stdin='[{"text": "I visited Graz"}]')
 
 
 @pytest.mark.parametrize("value", [str(2**64), "[" * 600 + "]" * 600], ids=["huge", "deep"])
@@ -141,7 +142,7 @@ def test_import_refuses_a_huge_or_deep_value_and_writes_nothing(client, value, t
     document = export_user(client, "ada")
     document["sessions"][0]["turns"][0]["position"] = "HERE"
     (tmp_path / "ada.json").write_text(json.dumps(document).replace('"HERE"', value))
-    output = hygm("import", "ada.json", "--user", "copy", status=1)
+    output = hygm_in_process("import", "ada.json", "--user", "copy", status=1)
     assert output.startswith("[invalid_file]")
     assert "position" in output
     assert client.query("MATCH (n {user_id: 'copy'}) RETURN n") == []
@@ -153,8 +154,8 @@ def test_import_refuses_a_huge_or_deep_value_inside_a_text(client, field, value,
     document = export_user(client, "ada")
     document["versions"][0][field] = value
     (tmp_path / "ada.json").write_text(json.dumps(document))
-    assert hygm("import", "ada.json", "--user", "copy", status=1).startswith("[invalid_file]")
+    assert hygm_in_process("import", "ada.json", "--user", "copy", status=1).startswith("[invalid_file]")
 
 
 def test_a_filter_of_opening_brackets_is_taken_as_text():
-    assert BRACKETS in hygm("setup", "--dry-run", "--watch", "Message", "--where", f"kind={BRACKETS}")
+    assert BRACKETS in hygm_in_process("setup", "--dry-run", "--watch", "Message", "--where", f"kind={BRACKETS}")

@@ -2,7 +2,7 @@ import json
 import re
 
 from hygm_client.local import temp_servers
-from tests.support.command import hygm
+from tests.support.command import hygm, hygm_in_process
 from tests.support.hosts import Memgraph
 
 
@@ -24,7 +24,7 @@ def test_ingest_takes_a_list_of_messages(client, uri, tmp_path):
 def test_a_bad_record_is_named_as_text_and_the_rest_load(client, uri, tmp_path):
     sessions = [{"messages": [{"content": "Graz"}]}, {"messages": [{"role": "user"}]}]
     (tmp_path / "\x1b[2J[bold].json").write_text(json.dumps(sessions))
-    output = hygm("ingest", tmp_path, "--user", "ada", status=1, HYGM_URI=uri)
+    output = hygm_in_process("ingest", tmp_path, "--user", "ada", status=1, HYGM_URI=uri)
     assert r"\x1b[2J[bold].json, record 2: its text is missing" in output
     assert Memgraph(client).picture().node("Turn").name == "Graz"
 
@@ -42,6 +42,6 @@ def test_serve_ends_with_a_coded_error_when_it_has_no_model(tmp_path):
 
 
 def test_stand_in_reuses_its_cache(stand_in):
-    output = hygm("stand-in")
+    output = hygm_in_process("stand-in")
     assert str(stand_in.folder) in output
     assert "Training" not in output

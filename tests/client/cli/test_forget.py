@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.support.command import hygm
+from tests.support.command import hygm_in_process
 from tests.support.hosts import Memgraph
 
 
 @pytest.fixture
 def forget(client, uri):
-    return lambda *options, **keywords: hygm("forget", "--user", "1", *options, "--uri", uri, **keywords)
+    return lambda *options, **keywords: hygm_in_process("forget", "--user", "1", *options, "--uri", uri, **keywords)
 
 
 def stored(client):

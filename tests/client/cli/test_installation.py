@@ -9,7 +9,7 @@ from neo4j.exceptions import Neo4jError
 from hygm_client import Client
 from hygm_client.admin.database import Database
 from hygm_client.local import temp_servers
-from tests.support.command import hygm
+from tests.support.command import hygm_in_process
 
 APPLICATION = [
     "CREATE INDEX ON :User(user_id)",
@@ -44,24 +44,32 @@ def application(start_server):
 def test_setup_is_safe_to_repeat_and_a_dry_run_prints_what_it_would_run(start_server):
     uri = start_server()
     with Client.connect(uri) as client:
-        planned = [line for line in hygm("setup", "--dry-run", "--uri", uri).splitlines() if not line.startswith("//")]
+        planned = [
+            line
+            for line in hygm_in_process("setup", "--dry-run", "--uri", uri).splitlines()
+            if not line.startswith("//")
+        ]
         assert dump(client) == []
-        assert hygm("setup", "--uri", uri).splitlines()[:-1] == planned
-        made = [len(client.query(f"SHOW {what}")) for what in ("INDEX INFO", "CONSTRAINT INFO", "TRIGGERS")]
-        assert [bool(count) for count in made] == [True, True, False]
-        assert sum(made) == len(planned)
+        assert hygm_in_process("setup", "--uri", uri).splitlines()[:-1] == planned
+        counts = [len(client.query(f"SHOW {what}")) for what in ("INDEX INFO", "CONSTRAINT INFO", "TRIGGERS")]
+        assert [bool(count) for count in counts] == [True, True, False]
+        assert sum(counts) == len(planned)
         once = dump(client)
-        assert hygm("setup", "--uri", uri) == "// Already set up.\n"
+        assert hygm_in_process("setup", "--uri", uri) == "// Already set up.\n"
         assert dump(client) == once
 
 
 def test_a_dry_run_lists_collisions_and_a_prefix_resolves_them(application):
     uri = application()
-    collisions = [line for line in hygm("setup", "--dry-run", "--uri", uri).splitlines() if "Collision" in line]
+    collisions = [
+        line for line in hygm_in_process("setup", "--dry-run", "--uri", uri).splitlines() if "Collision" in line
+    ]
     assert [line.split()[4] for line in collisions] == ["Person", "Session", "User"]
     assert "1 constraints" in collisions[0]
-    assert "set it in Memgraph's environment" in hygm("setup", "--uri", uri, status=1, HYGM_LABEL_PREFIX="M_")
-    prefixed = hygm("setup", "--dry-run", "--uri", application(HYGM_LABEL_PREFIX="M_"))
+    assert "set it in Memgraph's environment" in hygm_in_process(
+        "setup", "--uri", uri, status=1, HYGM_LABEL_PREFIX="M_"
+    )
+    prefixed = hygm_in_process("setup", "--dry-run", "--uri", application(HYGM_LABEL_PREFIX="M_"))
     assert "Collision" not in prefixed
     assert "`M_Session`" in prefixed
 
@@ -71,10 +79,10 @@ def test_uninstalling_with_data_restores_the_dump_from_before_setup(application,
     uri = application(HYGM_LABEL_PREFIX=prefix)
     with Client.connect(uri) as client:
         before = dump(client)
-        hygm("setup", "--uri", uri)
+        hygm_in_process("setup", "--uri", uri)
         for user in ("ada", "bob"):
             assert client.ingest(user, "s", [{"text": "I knows Ines and Ines visited Graz"}]).relations == 2
-        hygm("uninstall", "--data", "--uri", uri)
+        hygm_in_process("uninstall", "--data", "--uri", uri)
         assert dump(client) == before
 
 
@@ -93,9 +101,9 @@ def test_uninstalling_leaves_the_applications_descending_index(start_server):
 def test_uninstalling_without_data_keeps_the_memory(start_server):
     uri = start_server()
     with Client.connect(uri) as client:
-        hygm("setup", "--uri", uri)
+        hygm_in_process("setup", "--uri", uri)
         client.ingest("ada", "s", "Graz")
-        hygm("uninstall", "--uri", uri)
+        hygm_in_process("uninstall", "--uri", uri)
         assert client.query("SHOW INDEX INFO") == client.query("SHOW CONSTRAINT INFO") == []
         assert client.ontology_report("ada").entities == 1
 
@@ -131,13 +139,13 @@ def contents(client):
 def test_uninstalling_with_data_spares_the_users_that_forgetting_spares(start_server, prefix):
     uri = start_server(HYGM_LABEL_PREFIX=prefix)
     with Client.connect(uri) as client:
-        hygm("setup", "--uri", uri)
+        hygm_in_process("setup", "--uri", uri)
         for user in add_users(client, prefix):
             client.forget_user(user)
         after_forgetting = contents(client)
         client.query("MATCH (n) WHERE NOT n:HygmSetup DETACH DELETE n")
         add_users(client, prefix)
-        hygm("uninstall", "--data", "--uri", uri)
+        hygm_in_process("uninstall", "--data", "--uri", uri)
         spared = {row["id"] for row in client.query(f"MATCH (u:{prefix}User) RETURN u.user_id AS id")}
         assert spared == {*ADDITIONS, "followed"}
         assert contents(client) == after_forgetting
@@ -148,7 +156,7 @@ def test_uninstalling_with_data_spares_a_user_whose_id_the_application_changed(s
     with Client.connect(uri) as client:
         client.ingest("ada", "s", "Graz")
         client.query("MATCH (u:User) SET u.user_id = 'lovelace'")
-        hygm("uninstall", "--data", "--uri", uri)
+        hygm_in_process("uninstall", "--data", "--uri", uri)
         assert client.query("MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties") == [
             {"labels": ["User"], "properties": {"user_id": "lovelace"}}
         ]
@@ -167,7 +175,7 @@ def run_into_a_closed_pipe(*arguments):
 def test_uninstalling_finishes_although_nobody_reads_its_output(start_server):
     uri = start_server()
     with Client.connect(uri) as client:
-        hygm("setup", "--uri", uri)
+        hygm_in_process("setup", "--uri", uri)
         client.ingest("ada", "s", "Graz")
         run_into_a_closed_pipe("uninstall", "--data", "--uri", uri)
         assert dump(client) == []
@@ -190,11 +198,11 @@ def test_setup_backfills_and_warns_although_nobody_reads_its_output(start_server
     ],
 )
 def test_a_watch_option_without_a_watch_is_refused(client, uri, option):
-    assert "need --watch" in hygm("setup", option, "--uri", uri, status=2)
+    assert "need --watch" in hygm_in_process("setup", option, "--uri", uri, status=2)
 
 
 def test_a_watch_of_no_label_is_refused(client, uri):
-    assert "the label is empty" in hygm("setup", "--watch", "", "--uri", uri, status=2)
+    assert "the label is empty" in hygm_in_process("setup", "--watch", "", "--uri", uri, status=2)
 
 
 def test_setup_drops_its_own_obsolete_index_and_dates_its_record_once(start_server):
@@ -205,26 +213,26 @@ def test_setup_drops_its_own_obsolete_index_and_dates_its_record_once(start_serv
         for index in ("HygmJob(retired)", "M_Session(user_id, session_id)", "HygmJob(theirs)"):
             client.query(f"CREATE INDEX ON :{index}")
         client.query("CREATE (:Hygm:HygmSetup {hygm_key: 'setup', created: $created})", created=json.dumps(recorded))
-        drops = [line for line in hygm("setup", "--uri", uri).splitlines() if line.startswith("DROP")]
+        drops = [line for line in hygm_in_process("setup", "--uri", uri).splitlines() if line.startswith("DROP")]
         assert drops == ["DROP INDEX ON :`HygmJob`(`retired`);"]
         dated = client.query("MATCH (r:HygmSetup) RETURN r.created_at AS at")
         assert dated[0]["at"].tzinfo is not None
 
         client.query("CREATE INDEX ON :HygmJob(retired)")
-        hygm("setup", "--grounding", "--uri", uri)
+        hygm_in_process("setup", "--grounding", "--uri", uri)
         assert client.query("MATCH (r:HygmSetup) RETURN r.created_at AS at") == dated
-        hygm("uninstall", "--uri", uri)
+        hygm_in_process("uninstall", "--uri", uri)
         assert sorted(row["property"] for row in client.query("SHOW INDEX INFO")) == [["retired"], ["theirs"]]
 
 
 def test_doctor_passes_a_sound_installation(client, uri):
-    output = hygm("doctor", "--uri", uri)
+    output = hygm_in_process("doctor", "--uri", uri)
     assert failures(output) == []
     assert "scripted" in output
 
 
 def test_doctor_names_a_server_that_is_down():
-    output = hygm("doctor", "--uri", f"bolt://127.0.0.1:{temp_servers.free_port()}", status=1)
+    output = hygm_in_process("doctor", "--uri", f"bolt://127.0.0.1:{temp_servers.free_port()}", status=1)
     assert failures(output) == ["server"]
     assert "check that it is running" in output
 
@@ -245,9 +253,9 @@ def test_doctor_names_a_server_that_is_down():
 )
 def test_doctor_names_what_is_wrong_and_what_to_do(start_server, flag, settings, check, advice):
     uri = start_server(flag, **settings)
-    assert sorted(failures(hygm("doctor", "--uri", uri, status=1))) == sorted([check, "indexes"])
-    hygm("setup", "--uri", uri)
-    output = hygm("doctor", "--uri", uri, status=1)
+    assert sorted(failures(hygm_in_process("doctor", "--uri", uri, status=1))) == sorted([check, "indexes"])
+    hygm_in_process("setup", "--uri", uri)
+    output = hygm_in_process("doctor", "--uri", uri, status=1)
     assert failures(output) == [check]
     assert advice in output
     assert ("--scheduler=asio" in output) == ("workers" in flag)
@@ -259,15 +267,17 @@ def test_install_modules_says_when_pydantic_is_too_old(tmp_path, version, too_ol
     python = tmp_path / "python"
     python.write_text(f'#!/bin/sh\nPYTHONPATH="{tmp_path}" exec "{sys.executable}" "$@"')
     python.chmod(0o755)
-    output = hygm("install-modules", tmp_path / "modules", "--python", python)
+    output = hygm_in_process("install-modules", tmp_path / "modules", "--python", python)
     assert (f"lacks pydantic 2.10 or later (it has {version})" in output) == too_old
     assert ("has all that they need" in output) != too_old
 
 
 def test_install_modules_copies_only_the_modules_and_says_what_a_python_lacks(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
-    output = hygm("install-modules", tmp_path / "modules", "--python", tmp_path / "bare/bin/python")
+    output = hygm_in_process("install-modules", tmp_path / "modules", "--python", tmp_path / "bare/bin/python")
     assert "lacks hygm-memgraph, numpy, pydantic, PyYAML, rdflib (only for OWL)" in output
     assert {path.suffix for path in (tmp_path / "modules").iterdir()} == {".py"}
-    assert "has all that they need" in hygm("install-modules", tmp_path / "modules", "--python", sys.executable)
-    assert "cannot write" in hygm("install-modules", tmp_path / "modules/hygm.py/below", status=1)
+    assert "has all that they need" in hygm_in_process(
+        "install-modules", tmp_path / "modules", "--python", sys.executable
+    )
+    assert "cannot write" in hygm_in_process("install-modules", tmp_path / "modules/hygm.py/below", status=1)

@@ -2,7 +2,7 @@ import pytest
 
 from hygm_client import Client
 from tests.support.changes import FIRMS, merge
-from tests.support.command import hygm
+from tests.support.command import hygm_in_process
 from tests.support.hosts import Memgraph
 from tests.support.turns import said
 
@@ -14,15 +14,15 @@ def firms(tmp_path):
 
 
 def test_validate_needs_no_database_and_gives_each_problem_a_line(firms):
-    assert hygm("ontology", "validate", firms) == "Valid: 10 node types and 3 relation types.\n"
+    assert hygm_in_process("ontology", "validate", firms) == "Valid: 10 node types and 3 relation types.\n"
     firms.write_text(FIRMS.replace("label: Firm", "label: Turn"))
-    lines = hygm("ontology", "validate", firms, status=1).splitlines()
+    lines = hygm_in_process("ontology", "validate", firms, status=1).splitlines()
     assert [line.split(":")[0] for line in lines] == [f"[invalid_ontology] line {n}" for n in (3, 7, 8)]
 
 
 def test_load_show_diff_history_and_rollback(client, uri, firms, tmp_path):
     def ontology(*arguments, **keywords):
-        return hygm("ontology", *arguments, "--user", "ada", HYGM_URI=uri, **keywords)
+        return hygm_in_process("ontology", *arguments, "--user", "ada", HYGM_URI=uri, **keywords)
 
     assert "Version 1, candidate." in ontology("load", firms, "--no-adopt")
     assert "in place of 0" in ontology("adopt", 1)
@@ -33,7 +33,9 @@ def test_load_show_diff_history_and_rollback(client, uri, firms, tmp_path):
         ["1", "adopted"],
     ]
     (tmp_path / "shown.ttl").write_text(ontology("show", "--format", "turtle"))
-    assert hygm("ontology", "validate", tmp_path / "shown.ttl", "--class", "Firm").startswith("Valid: 8 node types")
+    assert hygm_in_process("ontology", "validate", tmp_path / "shown.ttl", "--class", "Firm").startswith(
+        "Valid: 8 node types"
+    )
     assert "Version 0 is adopted, in place of 1." in ontology("rollback")
     assert ontology("rollback", status=1).startswith("[unknown_version]")
 
@@ -46,11 +48,13 @@ def test_the_command_finishes_a_large_relabel_there_and_back(start_server):
             client.ingest("ada", label, [said(f"[I|User] [F{n}|{label}]", ("employed_by", 0, 1)) for n in range(20)])
         before = Memgraph(client).picture()
         client.propose("ada", [merge("Firm", "Company"), merge("employed_by", "works_for")])
-        assert "Relabelled 20 entities and 40 facts." in hygm("ontology", "adopt", 2, "--user", "ada", "--uri", uri)
+        assert "Relabelled 20 entities and 40 facts." in hygm_in_process(
+            "ontology", "adopt", 2, "--user", "ada", "--uri", uri
+        )
         after = Memgraph(client).picture()
         assert after.entities() == sorted(("Company", f"F{n}") for n in range(20))
         assert [fact[1] for fact in after.facts()] == ["works_for"] * 40
-        hygm("ontology", "rollback", "--user", "ada", "--uri", uri)
+        hygm_in_process("ontology", "rollback", "--user", "ada", "--uri", uri)
         after = Memgraph(client).picture()
         assert (after.entities(), after.facts()) == (before.entities(), before.facts())
 
@@ -63,7 +67,9 @@ def test_a_rollout_reaches_everyone_with_a_memory_and_resumes_where_it_stopped(s
         for user in ("ada", "bob", 7):
             client.ingest(user, "s", [said(f"[P{n}|Location]") for n in range(6)])
         assert client.load_ontology("bob", firms.read_text()).remaining
-        assert "Loaded for 2 users; 1 had it already." in hygm("ontology", "load", firms, "--all-users", "--uri", uri)
+        assert "Loaded for 2 users; 1 had it already." in hygm_in_process(
+            "ontology", "load", firms, "--all-users", "--uri", uri
+        )
         picture = Memgraph(client).picture()
         assert [label for label, _ in picture.entities()] == ["Place"] * 18
         assert len(picture.nodes("OntologyVersion")) == 6

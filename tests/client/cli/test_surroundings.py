@@ -12,7 +12,7 @@ from subprocess import PIPE
 import pytest
 
 from hygm_client.local.demo.show import SAMPLE
-from tests.support.command import hygm
+from tests.support.command import hygm, hygm_in_process
 
 COMMAND = [sys.executable, "-m", "hygm_client"]
 PRINTING = ["--help", "--version", "export ada", "facts ada", "facts ada --json", "ontology show --user ada"]
@@ -68,7 +68,7 @@ def test_a_write_that_fails_leaves_the_existing_file(command, name, tmp_path):
 def test_a_file_that_is_written_again_keeps_its_permissions_and_the_links_to_it(tmp_path):
     (tmp_path / "private.json").touch(0o600)
     (tmp_path / "latest.json").symlink_to("private.json")
-    hygm("export", "ada", "-o", "latest.json")
+    hygm_in_process("export", "ada", "-o", "latest.json")
     assert json.loads((tmp_path / "private.json").read_text())["user_id"] == "ada"
     assert (tmp_path / "private.json").stat().st_mode & 0o777 == 0o600
 

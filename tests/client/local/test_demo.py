@@ -15,37 +15,39 @@ from tests.support.data import ROOT
 EXPECTED = set(map(tuple, json.loads((ROOT / "tests/support/sample_facts.json").read_text(encoding="utf-8"))))
 
 
-def triples(scratch):
-    return [(fact.head, fact.relation, fact.tail) for fact in scratch.facts()]
+def triples(memory):
+    return [(fact.head, fact.relation, fact.tail) for fact in memory.facts()]
 
 
-def embedded(url):
-    return show.embedded(read_sessions(show.SAMPLE), Sidecar(Settings(sidecar_url=url)))
+@pytest.fixture(scope="module")
+def in_memory_triples(real_sidecar):
+    """The facts that the stand-in finds in the sample, on the in-memory graph."""
+    return triples(show.ingest_in_memory(read_sessions(show.SAMPLE), Sidecar(Settings(sidecar_url=real_sidecar))))
 
 
-def test_the_stand_in_finds_the_samples_facts(real_sidecar):
-    found = set(triples(embedded(real_sidecar)))
+def test_the_stand_in_finds_the_samples_facts(in_memory_triples):
+    found = set(in_memory_triples)
     assert len(found & EXPECTED) / len(found) >= 0.7, found - EXPECTED
     assert len(found & EXPECTED) / len(EXPECTED) >= 0.7, EXPECTED - found
 
 
-def test_both_hosts_print_the_same_facts(real_sidecar):
+def test_both_hosts_print_the_same_facts(real_sidecar, in_memory_triples):
     if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
-    assert triples(show.on_memgraph(read_sessions(show.SAMPLE), real_sidecar)) == triples(embedded(real_sidecar))
+    assert triples(show.ingest_on_memgraph(read_sessions(show.SAMPLE), real_sidecar)) == in_memory_triples
 
 
 def test_the_demo_names_its_model_and_graph_and_prints_dated_evidence(stand_in, tmp_path):
     output = hygm("demo", "--html", tmp_path / "demo.html", HYGM_MODEL="stand-in")
     assert "Bergen" in (tmp_path / "demo.html").read_text(encoding="utf-8")
     assert "Model: the stand-in" in output
-    assert f"Graph: {'a throwaway Memgraph' if temp_servers.find_memgraph() else 'the embedded host'}" in output
+    assert f"Graph: {'a temporary Memgraph' if temp_servers.find_memgraph() else 'in memory'}" in output
     assert any(
         "2025-02-03" in line and "lives_in" in line and "I live in Bergen" in line for line in output.splitlines()
     )
 
 
-def test_the_demo_takes_the_stand_in_only_when_the_default_cannot_be_had_and_says_so(stand_in, monkeypatch, capsys):
+def test_the_demo_takes_the_stand_in_only_when_the_default_is_unavailable_and_says_so(stand_in, monkeypatch, capsys):
     monkeypatch.setattr(models, "locate", lambda _: stand_in)
     assert models.with_a_model(Settings.from_env()).model == "fastino/gliner2.5-base-v1"
 
@@ -54,4 +56,4 @@ def test_the_demo_takes_the_stand_in_only_when_the_default_cannot_be_had_and_say
 
     monkeypatch.setattr(models, "locate", refuse)
     assert models.with_a_model(Settings.from_env()).model == "stand-in"
-    assert "cannot be had" in capsys.readouterr().err
+    assert "are not available" in capsys.readouterr().err

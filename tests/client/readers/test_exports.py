@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.command import hygm
+from tests.support.command import hygm_in_process
 from tests.support.data import public
 from tests.support.hosts import Memgraph
 
@@ -16,7 +16,7 @@ def ingest(client, uri):
 
     def load(name):
         path = public(f"chat_exports/{name}")
-        output = hygm("ingest", path, "--user", "ada", "--started-at", "2024-01-01", HYGM_URI=uri)
+        output = hygm_in_process("ingest", path, "--user", "ada", "--started-at", "2024-01-01", HYGM_URI=uri)
         assert "warning" not in output
         sessions = {}
         for turn in (node.properties for node in Memgraph(client).picture().nodes("Turn")):

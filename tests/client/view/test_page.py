@@ -9,7 +9,7 @@ from hygm_client.view import page as pages
 from hygm_client.view.scene import Link, Scene, Thing, marked
 from hygm_procedures.corpus.artifacts import edge
 from tests.support.changes import merge
-from tests.support.command import hygm
+from tests.support.command import hygm_in_process
 from tests.support.episodes import backed, gi, insight
 from tests.support.turns import lives, stating
 
@@ -45,7 +45,7 @@ def test_a_fact_shows_its_evidence_as_text_and_the_slider_goes_back_in_time(clie
     moved = stating(f"{HOSTILE} [I|User] moved to [Graz|Location]", "lives_in", "2024-01-01")
     client.ingest("ada", "<b>s</b>", [lives("Porto", "2022-01-01"), moved])
     client.adopt("ada", client.propose("ada", [merge("Location", "Place")]).version)
-    hygm("view", "ada", "-o", tmp_path / "page.html", HYGM_URI=uri)
+    hygm_in_process("view", "ada", "-o", tmp_path / "page.html", HYGM_URI=uri)
     page = show()
     expect(page.locator(".fact.ended")).to_contain_text("User lives in Portountil 2024-01-01")
 
@@ -65,7 +65,7 @@ def test_a_fact_shows_its_evidence_as_text_and_the_slider_goes_back_in_time(clie
 def test_a_corpus_shows_quotes_and_hides_its_dashed_insights(client, uri, tmp_path, show):
     links = [edge("episode:e1", "HAS_INSIGHT", f"insight:{number}") for number in (1, 2)]
     client.corpus_load("shows", gi("e1", *backed(1, "Soil matters.", at=65_000), insight(2, "A guess."), *links))
-    hygm("view", "--corpus", "shows", "-o", tmp_path / "page.html", HYGM_URI=uri)
+    hygm_in_process("view", "--corpus", "shows", "-o", tmp_path / "page.html", HYGM_URI=uri)
     page = show()
     page.locator(".fact", has_text="Soil").click()
     expect(page.locator("blockquote")).to_contain_text("Soil matters.Quote, at 1:05")

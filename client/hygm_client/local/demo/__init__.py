@@ -1,1 +1,1 @@
-"""`make demo`: a bundled sample in, and dated facts out."""
+"""`hygm demo` and `make demo`, which turn a bundled sample of chats into dated facts."""

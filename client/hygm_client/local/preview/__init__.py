@@ -1,1 +1,1 @@
-"""`hygm preview`: what an ontology makes of a file."""
+"""`hygm preview`, which shows what an ontology finds in a file."""

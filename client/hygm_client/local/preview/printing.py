@@ -1,31 +1,42 @@
-"""A preview's findings, for a terminal."""
+"""Prints a preview's findings."""
 
 from hygm_client.local.preview.findings import Findings
-from hygm_client.terminal.fact_table import show_facts
-from hygm_client.terminal.printing import say, show_json, table
+from hygm_client.terminal.fact_table import print_facts
+from hygm_client.terminal.printing import say
+from hygm_client.terminal.tables import print_json, print_table
 
 
-def show_findings(found: Findings, as_json: bool) -> None:
+def print_findings(findings: Findings, as_json: bool) -> None:
+    """Print the findings whole as JSON, or as the facts, the coverage and what was dropped."""
     if as_json:
-        show_json(found)
+        print_json(findings)
         return
-    report = found.report
-    show_facts(found.facts, as_json=False)
+    print_facts(findings.facts, as_json=False)
+    _print_coverage(findings)
+    _print_dropped(findings)
+
+
+def _print_coverage(findings: Findings) -> None:
+    report = findings.report
     say(
-        f"\nOf {report.turns} turns in {report.sessions} sessions, {found.turns_with_a_mention} have a mention "
-        f"and {found.turns_with_a_fact} a fact."
+        f"\nOf {report.turns} turns in {report.sessions} sessions, {findings.turns_with_a_mention} have a mention "
+        f"and {findings.turns_with_a_fact} a fact."
     )
-    lists = {
-        "Entities": [f"{each.count} {each.label}" for each in report.entity_counts],
-        "Facts": [f"{each.count} {each.label}" for each in report.relation_counts],
+    items_by_heading = {
+        "Entities": [f"{entities.count} {entities.label}" for entities in report.entity_counts],
+        "Facts": [f"{facts.count} {facts.label}" for facts in report.relation_counts],
         "Types that found nothing": report.unused_types,
-        "Mentioned, but in no fact": found.unlinked,
-        "Outside the ontology": [f"{each.count} because {each.reason}" for each in report.violations],
+        "Mentioned, but in no fact": findings.unlinked,
+        "Outside the ontology": [f"{violation.count} because {violation.reason}" for violation in report.violations],
     }
-    for name, items in lists.items():
-        say(f"{name}: {', '.join(items) or 'none'}.")
-    say("" if found.dropped else "Nothing was dropped.")
-    if found.dropped:
-        table(
-            ("Dropped", "Why", "Such as"), ((each.count, each.why, "; ".join(each.examples)) for each in found.dropped)
-        )
+    for heading, items in items_by_heading.items():
+        say(f"{heading}: {', '.join(items) or 'none'}.")
+
+
+def _print_dropped(findings: Findings) -> None:
+    if not findings.dropped:
+        say("Nothing was dropped.")
+        return
+    say("")
+    rows = [(drop.count, drop.why, "; ".join(drop.examples)) for drop in findings.dropped]
+    print_table(("Dropped", "Why", "Such as"), rows)

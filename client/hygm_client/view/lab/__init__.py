@@ -8,25 +8,37 @@ from uuid import NAMESPACE_URL, uuid5
 from hygm_procedures.core.files import read_text, write_text
 
 _HERE = Path(__file__).parent
-STYLES = ("conversations.gss", "corpus.gss")
+_CONVERSATION_STYLE = "conversations.gss"
+_CORPUS_STYLE = "corpus.gss"
 
 
-def collection() -> dict[str, Any]:
-    """In tour.cypher, each query follows two comments: its name and its description."""
-    queries, styles = [], [{"code": read_text(_HERE / name)} for name in STYLES]
+def write_lab_files(folder: Path) -> list[Path]:
+    """Write the collection and the styles into a folder, and return their paths."""
+    text_by_path = {folder / "hygm-tour.json": json.dumps(_tour_collection(), indent=1) + "\n"}
+    for style in (_CONVERSATION_STYLE, _CORPUS_STYLE):
+        text_by_path[folder / f"hygm-{style}"] = read_text(_HERE / style)
+    for path, text in text_by_path.items():
+        write_text(path, text)
+    return list(text_by_path)
+
+
+def _tour_collection() -> dict[str, Any]:
+    """Return the queries of tour.cypher as a collection that Lab can import.
+
+    In that file, blank lines separate the queries, and each follows two comments: its name and its description.
+    """
+    queries = []
     for order, entry in enumerate(read_text(_HERE / "tour.cypher").strip().split("\n\n")):
-        name, description, query = (each.removeprefix("// ") for each in entry.split("\n", 2))
-        style = styles["corpus" in query]
-        own_id = str(uuid5(NAMESPACE_URL, f"hygm:{name}"))
+        name, description, query = (part.removeprefix("// ") for part in entry.split("\n", 2))
+        style = _CORPUS_STYLE if "corpus" in query else _CONVERSATION_STYLE
         queries.append(
-            {"id": own_id, "order": order, "name": name, "description": description, "query": query, "style": style}
+            {
+                "id": str(uuid5(NAMESPACE_URL, f"hygm:{name}")),
+                "order": order,
+                "name": name,
+                "description": description,
+                "query": query,
+                "style": {"code": read_text(_HERE / style)},
+            }
         )
     return {"name": "A tour of hygm", "queries": queries}
-
-
-def write(folder: Path) -> list[Path]:
-    files = {"hygm-tour.json": json.dumps(collection(), indent=1) + "\n"}
-    files |= {f"hygm-{name}": read_text(_HERE / name) for name in STYLES}
-    for name, text in files.items():
-        write_text(folder / name, text)
-    return [folder / name for name in files]

@@ -1,4 +1,4 @@
-"""`hygm serve` and `hygm stand-in`."""
+"""`hygm serve`, which runs the sidecar, and `hygm stand-in`, which trains a small model for it."""
 
 from typing import Annotated
 
@@ -11,9 +11,15 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    model: Annotated[str | None, typer.Option(help="A hub name, a folder or `stand-in`. [default: HYGM_MODEL]")] = None,
-    host: Annotated[str | None, typer.Option(help="[default: HYGM_SIDECAR_HOST, or 127.0.0.1]")] = None,
-    port: Annotated[int | None, typer.Option(help="[default: HYGM_SIDECAR_PORT, or 8642]")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="A Hugging Face name, a folder or `stand-in`. [default: HYGM_MODEL]")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on. [default: HYGM_SIDECAR_HOST, or 127.0.0.1]")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="The port to listen on. [default: HYGM_SIDECAR_PORT, or 8642]")
+    ] = None,
     device: Annotated[str | None, typer.Option(help="auto, cpu or cuda. [default: HYGM_DEVICE, or auto]")] = None,
 ) -> None:
     """Run the sidecar, which serves GLiNER2 to the procedures."""
@@ -29,4 +35,5 @@ def stand_in() -> None:
     from hygm_client.local.models import ensure_stand_in
     from hygm_procedures.core.settings import Settings
 
-    say(f"The stand-in is in {ensure_stand_in(Settings.from_env())}. Serve it with `hygm serve --model stand-in`.")
+    folder = ensure_stand_in(Settings.from_env())
+    say(f"The stand-in is in {folder}. Serve it with `hygm serve --model stand-in`.")
