@@ -4,8 +4,12 @@ INSTALLED := .venv/.installed
 FOR_DEMO := .venv/.installed-for-demo
 PEER := .peer/.installed
 FLOORS := .floors/.installed
+TORCH := $(shell grep -m 1 -o 'torch==[0-9.]*' pyproject.toml)
 
 .PHONY: test lint floors drills fuzz demo bench accuracy
+
+# The tools are installed without bytecode, so Python must be free to keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Each process starts servers of its own, so they cannot share the one at HYGM_TEST_URI.
 PROCESSES ?= $(if $(HYGM_TEST_URI),0,2)
@@ -17,7 +21,7 @@ test: lint
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers=2
 	$(BIN)/lint-imports --no-cache
 
 floors: $(FLOORS)
@@ -63,7 +67,10 @@ $(FOR_DEMO): pyproject.toml
 	$(BIN)/pip install --quiet --editable '.[demo]'
 	touch $@
 
+# uv is several times faster than pip, but does not read pip's settings. So pip installs torch, which those settings
+# may point at a CPU build, and pip also takes over if uv fails, as it does behind a mirror that only pip knows.
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --no-deps uv $(TORCH)
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]' || $(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@

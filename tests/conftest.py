@@ -1,6 +1,7 @@
 """Loads the shared fixtures, and prepares the environment that the tests' processes inherit."""
 
 import os
+import sys
 
 import pytest
 
@@ -21,8 +22,9 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith("HYGM_") and not name.startswith(_KEPT_SETTINGS):
             del os.environ[name]
-    # The tests start hundreds of processes, and each would otherwise compile our modules again.
+    # The tests start hundreds of processes, and each would otherwise compile the same modules again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     # Each would also start numpy's threads, which spin for a tenth of a second before they sleep.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Torch's idle threads would spin too, on a core that another test is using.
