@@ -1,5 +1,8 @@
 """The main job, on real conversations: the command, Memgraph, the sidecar and a real checkpoint."""
 
+import json
+import os
+
 import pytest
 
 from hygm_client import Client
@@ -12,10 +15,33 @@ from tests.support.data import public
 from tests.support.hosts import Embedded, Memgraph
 
 HAYSTACKS = {"ada": "longmemeval/haystacks/40_6a1eabeb.json", "bob": "longmemeval/haystacks/53_e47becba.json"}
+# The positions of three sessions of each history, in which the stand-in finds many facts.
+SAMPLED_SESSIONS = {"ada": (0, 2, 17), "bob": (6, 11, 13)}
 
 
-def test_two_whole_histories_become_two_conformant_graphs(start_server, stand_in):
+@pytest.fixture
+def histories(tmp_path):
+    """Return each user's file, and the numbers of sessions and of turns in them all.
+
+    The model needs minutes for the whole histories, so only a sample of their sessions is kept unless
+    HYGM_TEST_WHOLE_HISTORIES is set.
+    """
     files = {user: public(name) for user, name in HAYSTACKS.items()}
+    if os.environ.get("HYGM_TEST_WHOLE_HISTORIES"):
+        return files, (93, 963)
+
+    shortened_files = {}
+    for user, file in files.items():
+        history = json.loads(file.read_text())
+        for field in ("haystack_dates", "haystack_session_ids", "haystack_sessions"):
+            history[field] = [history[field][position] for position in SAMPLED_SESSIONS[user]]
+        shortened_files[user] = tmp_path / file.name
+        shortened_files[user].write_text(json.dumps(history))
+    return shortened_files, (6, 72)
+
+
+def test_two_histories_become_two_conformant_graphs(start_server, stand_in, histories):
+    files, sessions_and_turns = histories
     with temp_servers.sidecar(STAND_IN) as url:
         uri = start_server(HYGM_SIDECAR_URL=url)
         hygm("setup", "--uri", uri)
@@ -24,7 +50,7 @@ def test_two_whole_histories_become_two_conformant_graphs(start_server, stand_in
 
     with Client.connect(uri) as client:
         picture = Memgraph(client).picture()
-        assert (len(picture.nodes("Session")), len(picture.nodes("Turn"))) == (93, 963)
+        assert (len(picture.nodes("Session")), len(picture.nodes("Turn"))) == sessions_and_turns
         for user in files:
             report = client.ontology_report(user)
             assert report.entities >= 100
@@ -54,5 +80,5 @@ def test_the_default_model_finds_the_facts_that_three_questions_ask_about(defaul
             for session in read_sessions(public(f"longmemeval/questions/{question}.json")):
                 for turns in session.calls():
                     host.call("ingest", question, session.session_id, turns, {"started_at": session.started_at})
-            found = host.picture().of(question).facts()
-            assert any(fact[:2] == ("User", relation) and tail in fact[2] for fact in found), found
+            facts = host.picture().of(question).facts()
+            assert any(fact[:2] == ("User", relation) and tail in fact[2] for fact in facts), facts
