@@ -26,7 +26,7 @@ TEXTS = ["I employed by Acme", "Ines works for Globex", "I visited Graz", "I fee
 
 
 @st.composite
-def supplied(draw):
+def turns_with_spans(draw):
     spans = draw(st.lists(st.tuples(NAMES, NODES | st.just("User")), min_size=1, max_size=3))
     ends = st.integers(0, len(spans) - 1)
     links = draw(st.lists(st.tuples(RELATIONS | st.none(), ends, ends), max_size=3))
@@ -44,7 +44,7 @@ HOMES = st.builds(
 
 TURNS = st.builds(
     lambda turn, day: turn | {"at": f"2024-01-0{day}"},
-    HOMES | supplied() | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
+    HOMES | turns_with_spans() | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
     st.integers(1, 3),
 )
 CHANGES = st.one_of(
@@ -64,24 +64,29 @@ SOURCES = [
 ]
 
 
-class Stored:
+class StoredNode:
+    """A node of a picture, with the one method that reading a turn needs."""
+
     def __init__(self, node):
         self.get = node.properties.get
 
 
+def catalog_of(version_node):
+    return catalog_from_json(*(version_node.properties[name] for name in ("model", "pool", "counts", "learned")))
+
+
 def fresh_build(picture, user):
-    """From the stored turns and versions alone, and in the reverse order."""
+    """Return the graph that the user's stored turns and versions alone give, with the turns in reverse order."""
     host = Embedded()
     with host.graph.transaction():
         memory, versions = host.context.open(user)
         versions.open_for_writing()
         for node in sorted(picture.nodes("OntologyVersion"), key=lambda node: node.properties["version"])[1:]:
-            stored = (node.properties[name] for name in ("model", "pool", "counts", "learned"))
-            versions.add_candidate(catalog_from_json(*stored), [], None)
+            versions.add_candidate(catalog_of(node), [], None)
         versions.move_adopted(versions.get(picture.edges("ADOPTED")[0].end.properties["version"]))
         memory.set(corrections=picture.node("HygmMemory").properties.get("corrections"))
         vocabulary = versions.vocabulary()
-        for turn in (read_turn(Stored(node)) for node in reversed(picture.nodes("Turn"))):
+        for turn in (read_turn(StoredNode(node)) for node in reversed(picture.nodes("Turn"))):
             (node,) = Session(memory, turn.session_id).store([turn], turn.ontology_version)
             writer = Writer(memory, Trash())
             writer.write(node, turn, build_facts(turn, vocabulary, memory.corrections(vocabulary)))
@@ -89,35 +94,49 @@ def fresh_build(picture, user):
     return host.picture()
 
 
-def data(picture):
+def content_without_versions(picture):
     nodes = {node.id: node for node in picture.nodes() if "OntologyVersion" not in node.labels}
     return Picture(nodes, [edge for edge in picture.edges() if edge.end.id in nodes]).content()
 
 
+def assert_matches_a_fresh_build(picture, user):
+    """Assert this of one user's picture, and that no label in it is an alias. A relabel under way is exempt."""
+    (adopted,) = picture.edges("ADOPTED")
+    if "relabel_remaining" in picture.node("HygmMemory").properties:
+        return
+    assert content_without_versions(picture) == content_without_versions(fresh_build(picture, user))
+    aliases = {alias for active_type in catalog_of(adopted.end).active.types for alias in active_type.aliases}
+    assert not aliases & {label for label, _ in picture.entities()}
+    assert not aliases & {relation for _, relation, _ in picture.facts()}
+
+
 class Calls(RuleBasedStateMachine):
+    """Makes random calls for two users. `picture` is the graph as the last call left it."""
+
     def __init__(self, host):
         super().__init__()
-        self.host, self.ids = host, count()
+        self.host = host
+        self.turn_ids = count()
+        self.picture = None
+        self.last_checked = {}
 
     def step(self, procedure, user, *arguments):
-        other = "bob" if user == "ada" else "ada"
-        untouched = self.host.picture().of(other)
-        result = self.host.call(procedure, user, *arguments)
-        picture = self.host.picture()
-        assert picture.of(other) == untouched
-        own = picture.of(user)
-        (adopted,) = own.edges("ADOPTED")
-        if "relabel_remaining" not in own.node("HygmMemory").properties:
-            assert data(own) == data(fresh_build(own, user))
-            known = catalog_from_json(
-                *(adopted.end.properties[name] for name in ("model", "pool", "counts", "learned"))
-            )
-            aliases = {alias for each in known.active.types for alias in each.aliases}
-            assert not aliases & {*(label for label, _ in own.entities()), *(fact[1] for fact in own.facts())}
-        return result
+        """Make one call, check the invariants, and return the call's row."""
+        other_user = "bob" if user == "ada" else "ada"
+        before = self.picture
+        row = self.host.call(procedure, user, *arguments)
+        self.picture = self.host.picture()
+        assert self.picture.of(other_user) == before.of(other_user)
 
-    def stored(self, user):
-        turns = self.host.picture().nodes("Turn", user_id=user)
+        # Many calls change nothing, and the same graph would only give the same fresh build again.
+        users_picture = self.picture.of(user)
+        if user not in self.last_checked or users_picture != self.last_checked[user]:
+            assert_matches_a_fresh_build(users_picture, user)
+            self.last_checked[user] = users_picture
+        return row
+
+    def stored_turns(self, user):
+        turns = self.picture.nodes("Turn", user_id=user)
         return sorted((turn.properties["turn_id"], turn.properties["session_id"]) for turn in turns)
 
     @initialize(turns=st.lists(TURNS, min_size=3, max_size=6))
@@ -125,21 +144,23 @@ class Calls(RuleBasedStateMachine):
         self.host.clear()
         for user in ("ada", "bob"):
             self.host.call("load_ontology", user, SINGLE)
-            for session in "st":
+            self.picture = self.host.picture()
+            for session in ("s", "t"):
                 self.ingest(user, session, turns)
 
     @rule(user=USERS, session=SESSIONS | st.just("new"), turns=st.lists(TURNS, min_size=1, max_size=3))
     def ingest(self, user, session, turns):
-        self.step("ingest", user, session, [turn | {"id": next(self.ids)} for turn in turns])
+        self.step("ingest", user, session, [turn | {"id": next(self.turn_ids)} for turn in turns])
 
     @rule(user=USERS, turn=TURNS, data=st.data())
     def replace(self, user, turn, data):
-        turn_id, session = data.draw(st.sampled_from(self.stored(user)))
+        turn_id, session = data.draw(st.sampled_from(self.stored_turns(user)))
         self.step("ingest", user, session, [turn | {"id": turn_id}])
 
     @rule(user=USERS, changes=st.lists(CHANGES, min_size=1, max_size=4), adopt=st.sampled_from([True, True, False]))
     def propose(self, user, changes, adopt):
-        if (version := self.step("propose", user, changes)["version"]) and adopt:
+        version = self.step("propose", user, changes)["version"]
+        if version and adopt:
             self.step("adopt", user, version)
 
     @rule(user=USERS, source=st.sampled_from(SOURCES), replace=st.booleans())
@@ -155,26 +176,27 @@ class Calls(RuleBasedStateMachine):
 
     @rule(user=USERS, data=st.data())
     def reextract(self, user, data):
-        self.step("reextract", user, data.draw(st.sampled_from(self.stored(user)))[1])
+        self.step("reextract", user, data.draw(st.sampled_from(self.stored_turns(user)))[1])
 
     @rule(user=USERS, data=st.data())
     def forget_a_turn(self, user, data):
-        if len(stored := self.stored(user)) > 1:
-            turn_id, session = data.draw(st.sampled_from(stored))
+        turns = self.stored_turns(user)
+        if len(turns) > 1:
+            turn_id, session = data.draw(st.sampled_from(turns))
             self.step("forget", user, session, {"turn_ids": [turn_id]})
 
     @rule(user=USERS, session=SESSIONS)
     def forget_a_session(self, user, session):
-        if any(other != session for _, other in self.stored(user)):
+        if any(other != session for _, other in self.stored_turns(user)):
             self.step("forget", user, session)
 
     @rule(user=USERS, data=st.data())
     def merge_entities(self, user, data):
-        entities = [each.properties for each in self.entities(user)]
+        entities = [entity.properties for entity in self.entities(user)]
         pairs = [
-            (a["entity_id"], b["entity_id"])
-            for a, b in permutations(entities, 2)
-            if a["entity_type"] == b["entity_type"]
+            (first["entity_id"], second["entity_id"])
+            for first, second in permutations(entities, 2)
+            if first["entity_type"] == second["entity_type"]
         ]
         if pairs:
             self.step("merge_entities", user, *pairs[data.draw(st.integers(0, len(pairs) - 1))])
@@ -182,40 +204,48 @@ class Calls(RuleBasedStateMachine):
 
     @rule(user=USERS, data=st.data())
     def split_entity(self, user, data):
-        entities, mentions = self.entities(user), self.host.picture().edges("MENTIONED_IN")
-        sessions = [sorted({e.end.properties["session_id"] for e in mentions if e.start == each}) for each in entities]
-        choices = [(each, session) for each, own in zip(entities, sessions, strict=True) for session in own if own[1:]]
+        entities = self.entities(user)
+        mentions = self.picture.edges("MENTIONED_IN")
+        choices = []
+        for entity in entities:
+            sessions = {mention.end.properties["session_id"] for mention in mentions if mention.start == entity}
+            if len(sessions) > 1:
+                choices += [(entity, session) for session in sorted(sessions)]
         if choices:
             entity, session = choices[data.draw(st.integers(0, len(choices) - 1))]
             self.step("split_entity", user, entity.properties["entity_id"], [session])
             assert len(self.entities(user)) == len(entities) + 1
 
-    def entities(self, user):
+    def finish_relabel(self, user):
         while self.step("relabel", user)["remaining"]:
             pass
-        return sorted(self.host.picture().nodes("Entity", user_id=user), key=lambda each: each.properties["hygm_key"])
+
+    def entities(self, user):
+        """Return the user's entities, once any relabel has finished."""
+        self.finish_relabel(user)
+        return sorted(self.picture.nodes("Entity", user_id=user), key=lambda entity: entity.properties["hygm_key"])
 
     @rule(user=USERS)
     def relabel(self, user):
         self.step("relabel", user)
 
     def teardown(self):
-        for user in {node.properties["user_id"] for node in self.host.picture().nodes("User")}:
-            while self.step("relabel", user)["remaining"]:
-                pass
+        self.picture = self.host.picture()
+        for user in {node.properties["user_id"] for node in self.picture.nodes("User")}:
+            self.finish_relabel(user)
             assert self.host.check(user) == {}
 
 
 def explore(host):
     examples = int(os.environ.get("HYGM_TEST_EXAMPLES", 40 if isinstance(host, Embedded) else 10))
-    chosen = settings(
+    run_settings = settings(
         derandomize=True,
         deadline=None,
         max_examples=examples,
         stateful_step_count=20,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Calls(host), settings=chosen)
+    run_state_machine_as_test(lambda: Calls(host), settings=run_settings)
 
 
 def test_the_invariants_hold_after_every_call(host):
