@@ -1,16 +1,21 @@
-"""Goes just past one limit, under caps on memory and processor time, and prints the error."""
+"""Goes just past each limit, under caps on memory and processor time.
+
+For each call that is refused, it prints a line of JSON: the case's name, the error and the number of nodes written.
+"""
 
 import json
+import multiprocessing
 import resource
-import sys
 
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import HygmError
 from tests.support.hosts import Embedded
 
-MOST_BYTES, MOST_SECONDS = 1_500_000_000, 60
+MOST_BYTES = 1_500_000_000
+MOST_SECONDS = 60
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{}</rdf:RDF>'
 SPAN = {"label": "Topic", "start": 0, "end": 1}
+# In these two, each definition doubles the one before it.
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 ENTITIES = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "&e{n};&e{n};">' for n in range(40))
 
@@ -55,11 +60,24 @@ CASES = {
     "artifact nesting": lambda: artifact("[" * (limits.NESTING - 2) + "]" * (limits.NESTING - 2)),
 }
 
-if __name__ == "__main__":
+
+def run_under_caps(case):
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     host = Embedded()
     try:
-        host.call(*CASES[sys.argv[1]]())
+        host.call(*CASES[case]())
     except HygmError as error:
-        print(error, len(host.picture().nodes()))
+        print(json.dumps([case, str(error), len(host.picture().nodes())]))
+
+
+def main():
+    # Each case has a process and caps of its own. A fork need not import our modules again.
+    for case in CASES:
+        process = multiprocessing.get_context("fork").Process(target=run_under_caps, args=(case,), name=case)
+        process.start()
+        process.join()
+
+
+if __name__ == "__main__":
+    main()

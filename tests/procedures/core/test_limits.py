@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -10,12 +11,20 @@ from tests.procedures.core.past_the_limits import CASES
 from tests.support.data import ROOT
 
 
+@pytest.fixture(scope="module")
+def capped_run():
+    command = [sys.executable, "-m", "tests.procedures.core.past_the_limits"]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_just_past_a_limit_is_refused_within_caps_and_writes_nothing(case):
-    command = [sys.executable, "-m", "tests.procedures.core.past_the_limits", case]
-    done = subprocess.run(command, cwd=ROOT, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, capture_output=True)
-    assert done.stdout.startswith(b"[limit_exceeded]"), done
-    assert done.stdout.split()[-1] == b"0"
+def test_just_past_a_limit_is_refused_within_caps_and_writes_nothing(case, capped_run):
+    refusals = {name: (error, nodes) for name, error, nodes in map(json.loads, capped_run.stdout.splitlines())}
+    assert case in refusals, capped_run.stderr
+    error, nodes_written = refusals[case]
+    assert error.startswith("[limit_exceeded]")
+    assert nodes_written == 0
 
 
 def test_a_turn_at_the_limit_is_stored_and_one_past_it_is_refused(host):

@@ -8,7 +8,7 @@ MOMENT = datetime(2023, 5, 3, 23, 40, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
-    "given",
+    "spelling",
     [
         "2023-05-03T23:40:00Z",
         " 2023-05-03 23:40 ",
@@ -21,15 +21,15 @@ MOMENT = datetime(2023, 5, 3, 23, 40, tzinfo=UTC)
         int(MOMENT.timestamp()) * 1_000_000,
     ],
 )
-def test_every_unambiguous_spelling_of_a_time_is_the_same_moment(given):
-    assert parse_time(given) == MOMENT
+def test_every_unambiguous_spelling_of_a_time_is_the_same_moment(spelling):
+    assert parse_time(spelling) == MOMENT
 
 
 def test_a_date_is_its_midnight():
     assert parse_time(date(2023, 5, 3)) == parse_time("2023-05-03") == datetime(2023, 5, 3, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("given", ["03/05/2023", "2023-04-31", "soon", "", 20230503, True, float("nan"), [2023]])
-def test_what_is_ambiguous_or_no_time_is_refused(given):
+@pytest.mark.parametrize("spelling", ["03/05/2023", "2023-04-31", "soon", "", 20230503, True, float("nan"), [2023]])
+def test_what_is_ambiguous_or_no_time_is_refused(spelling):
     with pytest.raises(ValueError, match="time"):
-        parse_time(given)
+        parse_time(spelling)
