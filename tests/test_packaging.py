@@ -8,6 +8,8 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -25,54 +27,66 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 def requirements(extra):
     """Return the versions allowed of each package that this extra names, itself or through our other extras."""
-    found = {}
+    allowed = {}
     for requirement in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"][extra]):
         if requirement.name == PROJECT["name"]:
-            for inner in requirement.extras:
-                found = requirements(inner) | found
+            for inner_extra in requirement.extras:
+                allowed = requirements(inner_extra) | allowed
         else:
-            found[requirement.name] = requirement.specifier
-    return found
+            allowed[requirement.name] = requirement.specifier
+    return allowed
 
 
 def run(*command, **environment):
-    done = subprocess.run(
+    """Run a command away from the checkout, assert that it succeeds, and return its output."""
+    process = subprocess.run(
         list(map(str, command)), capture_output=True, text=True, cwd="/", env=os.environ | environment
     )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    assert process.returncode == 0, process.stdout + process.stderr
+    return process.stdout
+
+
+def pip(*arguments):
+    # Most of what is installed is never imported. Unlike the option, the variable also reaches a build's own pip.
+    return run(sys.executable, "-m", "pip", *arguments, PIP_COMPILE="false")
 
 
 class Environment:
+    """A new virtual environment, with these requirements installed."""
+
     def __init__(self, folder, *requirements):
         run(sys.executable, "-m", "venv", "--without-pip", folder)
-        self.python, self.hygm = folder / "bin/python", folder / "bin/hygm"
+        self.python = folder / "bin/python"
+        self.hygm = folder / "bin/hygm"
         self.packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
-        self.pip("install", *requirements)
-
-    def pip(self, *arguments):
-        return run(sys.executable, "-m", "pip", "--python", self.python, *arguments)
+        pip("--python", self.python, "install", *requirements)
 
     def installed(self):
-        return {each["name"] for each in json.loads(self.pip("list", "--format=json"))}
+        return {distribution.name for distribution in metadata.distributions(path=[str(self.packages)])}
+
+    def would_add(self, requirement):
+        """Return the names of the packages that installing this would add."""
+        report = pip("--python", self.python, "install", "--dry-run", "--quiet", "--report=-", requirement)
+        return {package["metadata"]["name"] for package in json.loads(report)["install"]} - self.installed()
 
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, folder / "source")
+    pip("wheel", "--no-deps", "--wheel-dir", folder, folder / "source")
     return next(folder.glob("*.whl"))
 
 
 @pytest.fixture(scope="module")
 def inside(wheel, tmp_path_factory):
+    """Return an environment with what goes inside Memgraph: the wheel, and no extras."""
     return Environment(tmp_path_factory.mktemp("inside"), wheel)
 
 
-def test_the_install_inside_memgraph_brings_only_numpy_pydantic_and_pyyaml_and_rdflib_with_owl(wheel, inside, tmp_path):
+def test_the_install_inside_memgraph_brings_only_numpy_pydantic_and_pyyaml_and_rdflib_with_owl(wheel, inside):
     assert inside.installed() == {"hygm-memgraph", "numpy", "PyYAML", *PYDANTIC}
-    assert Environment(tmp_path, f"{wheel}[owl]").installed() - inside.installed() == {"rdflib", "pyparsing"}
+    assert inside.would_add(f"{wheel}[owl]") == {"rdflib", "pyparsing"}
 
 
 @pytest.mark.parametrize(
@@ -107,19 +121,19 @@ def test_the_demo_installs_no_tools_and_the_torch_that_the_tests_use():
 
 
 def test_the_wheel_holds_every_source_file_and_the_ontologies(inside):
-    homes = {"ontologies": "hygm_ontologies", "query_modules": "hygm_query_modules"}
-    homes |= {f"{name}/hygm_{name}": f"hygm_{name}" for name in ("client", "procedures", "sidecar")}
+    packages = {"ontologies": "hygm_ontologies", "query_modules": "hygm_query_modules"}
+    packages |= {f"{name}/hygm_{name}": f"hygm_{name}" for name in ("client", "procedures", "sidecar")}
 
     def files(folder):
         return {path.relative_to(folder) for path in folder.rglob("*.*") if "__pycache__" not in path.parts}
 
-    for source, package in homes.items():
+    for source, package in packages.items():
         assert files(inside.packages / package) == files(ROOT / source)
 
 
 def test_the_command_names_the_extra_that_it_lacks(inside):
-    done = subprocess.run([inside.hygm, "--help"], capture_output=True, text=True)
-    assert done.stderr == "[missing_extra] typer is missing; install hygm with its `client` extra\n"
+    process = subprocess.run([inside.hygm, "--help"], capture_output=True, text=True)
+    assert process.stderr == "[missing_extra] typer is missing; install hygm with its `client` extra\n"
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
@@ -130,12 +144,12 @@ def test_an_installed_package_runs_the_main_job(origin, wheel, inside, stand_in,
         pytest.skip("needs a git checkout")
     outside = Environment(tmp_path / "outside", "--no-deps", wheel if origin == "wheel" else f"git+{ROOT.as_uri()}")
     # Borrows torch and the other dependencies. Our own editable install is a hook, which this does not run.
-    (outside.packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (outside.packages / "borrowed.pth").write_text(str(Path(find_spec("torch").origin).parents[1]))
     assert run(outside.python, "-c", "import hygm_sidecar; print(hygm_sidecar.__file__)").startswith(str(tmp_path))
 
-    said = run(outside.hygm, "install-modules", tmp_path / "modules", "--python", inside.python)
-    assert "lacks rdflib (only for OWL)" in said
-    assert f"hygm-memgraph[owl] @ {'file' if origin == 'wheel' else 'git+file'}://" in said
+    output = run(outside.hygm, "install-modules", tmp_path / "modules", "--python", inside.python)
+    assert "lacks rdflib (only for OWL)" in output
+    assert f"hygm-memgraph[owl] @ {'file' if origin == 'wheel' else 'git+file'}://" in output
     monkeypatch.setattr(sys, "executable", str(outside.python))
     with (
         temp_servers.sidecar(str(stand_in.folder)) as url,
