@@ -1,4 +1,4 @@
-"""What is parsed inside Memgraph: python -m tests.fuzz.arguments FOLDER -max_total_time=600"""
+"""Fuzzes what is parsed inside Memgraph: python -m tests.fuzz.arguments FOLDER -max_total_time=600"""
 
 import json
 import logging
@@ -25,14 +25,14 @@ def as_text(data):
 
 
 def with_json(work):
-    """Gives it a host, and the input as the values that Memgraph could pass."""
+    """Return a parser that calls `work` with a host, and with the input as a value that Memgraph could pass."""
 
     def parser(data):
-        given = None
+        argument = None
         with suppress(ValueError, RecursionError, OverflowError):
-            given = as_stored(json.loads(as_text(data)))
-        if given is not None:
-            work(Embedded(HYGM_SIDECAR_URL=NO_SIDECAR), given)
+            argument = as_stored(json.loads(as_text(data)))
+        if argument is not None:
+            work(Embedded(HYGM_SIDECAR_URL=NO_SIDECAR), argument)
 
     return parser
 
@@ -44,22 +44,22 @@ def ontology(data):
         host.call("ontology", "ada", {"format": syntax})
 
 
-def turns(host, given):
-    host.call("ingest", "ada", "s", given)
+def turns(host, argument):
+    host.call("ingest", "ada", "s", argument)
     host.rows("facts", "ada", {"history": True})
     host.rows("recall", "ada", "Where do I live?")
     assert host.check("ada") == {}
 
 
-def changes(host, given):
-    if version := host.call("propose", "ada", given)["version"]:
+def changes(host, argument):
+    if version := host.call("propose", "ada", argument)["version"]:
         host.call("adopt", "ada", version)
 
 
-def question(host, given):
-    if isinstance(given, dict):
+def question(host, argument):
+    if isinstance(argument, dict):
         host.call("ingest", "ada", "s", TURNS)
-        host.rows("recall", "ada", given.pop("text", None), given)
+        host.rows("recall", "ada", argument.pop("text", None), argument)
 
 
 def artifact(data):
@@ -70,11 +70,13 @@ def artifact(data):
 
 
 def exported(source):
+    """Return an ontology's source, and the start of its export in each OWL syntax."""
     host = Embedded()
     host.call("load_ontology", "ada", source)
     turtle = host.call("ontology", "ada", {"format": "turtle"})["source"]
     graph = rdflib.Graph().parse(data=turtle)
-    return [source, *(text[:3900] for text in (turtle, *(graph.serialize(format=f) for f in ("xml", "json-ld"))))]
+    exports = [turtle, graph.serialize(format="xml"), graph.serialize(format="json-ld")]
+    return [source, *(text[:3900] for text in exports)]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""What the command and the sidecar parse: python -m tests.fuzz.files FOLDER -max_total_time=600"""
+"""Fuzzes what the command and the sidecar parse.
+
+Run it as: python -m tests.fuzz.files FOLDER -max_total_time=600
+"""
 
 import json
 from datetime import date
@@ -37,7 +40,8 @@ FEED = (
 
 
 def saved(data, name="file"):
-    (path := Path(FOLDER.name) / name).write_bytes(data)
+    path = Path(FOLDER.name) / name
+    path.write_bytes(data)
     return path
 
 
@@ -55,10 +59,9 @@ def feed(data):
 
 
 def value(data):
+    text = data.decode(errors="replace")[:100]
     for label in VALUE_TYPES:
-        as_properties(
-            values.read(Wording(label=label, text=data.decode(errors="replace")[:100], today=date(2024, 2, 29)))
-        )
+        as_properties(values.read(Wording(label=label, text=text, today=date(2024, 2, 29))))
 
 
 if __name__ == "__main__":

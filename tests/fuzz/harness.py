@@ -10,7 +10,7 @@ import atheris
 
 from hygm_procedures.core.errors import HygmError
 
-ODD = [
+ODD_VALUES = [
     None,
     True,
     -1,
@@ -29,35 +29,54 @@ ODD = [
 ]
 
 
-def _mutate(data, most, seed):
-    """Changed bytes are seldom still JSON, so half the time it changes a value instead."""
+def _children(value):
+    """Return the keys of a dict, the indexes of a list, and nothing for any other value."""
+    if isinstance(value, dict):
+        return list(value)
+    if isinstance(value, list):
+        return range(len(value))
+    return ()
+
+
+def _change_a_value(document, draw):
+    """Return the JSON document with one value doubled, or replaced by an odd one or by another of its own."""
+    root = [document]
+    values = [root]
+    places = []
+    for value in values:  # The list grows as it is read.
+        for key in _children(value):
+            places.append((value, key))
+            values.append(value[key])
+    parent, key = draw.choice(places)
+    copy = json.loads(json.dumps(draw.choice(values)))
+    parent[key] = draw.choice([copy, [parent[key]] * 2, draw.choice(ODD_VALUES), draw.choice(ODD_VALUES)])
+    return root[0]
+
+
+def _mutate(data, max_size, seed):
+    """Return a changed input. Changed bytes are seldom still JSON, so half the time it changes a value instead."""
     draw = random.Random(seed)
-    with suppress(ValueError, RecursionError):
-        pending, places = [document := [json.loads(data[1:])]], []
-        for each in pending:
-            keys = list(each) if isinstance(each, dict) else range(len(each)) if isinstance(each, list) else ()
-            places += [(each, key) for key in keys]
-            pending += [each[key] for key in keys]
-        if draw.random() < 0.5:
-            (parent, key), copy = draw.choice(places), json.loads(json.dumps(draw.choice(pending)))
-            parent[key] = draw.choice([copy, [parent[key]] * 2, draw.choice(ODD), draw.choice(ODD)])
-            return (data[:1] + json.dumps(document[0]).encode())[:most]
-    return atheris.Mutate(data, most)
+    if draw.random() < 0.5:
+        with suppress(ValueError, RecursionError):
+            document = _change_a_value(json.loads(data[1:]), draw)
+            return (data[:1] + json.dumps(document).encode())[:max_size]
+    return atheris.Mutate(data, max_size)
 
 
 def fuzz(seeds_by_parser):
-    """The first argument is the folder for the corpus. The rest are libFuzzer's."""
-    parsers, folder = list(seeds_by_parser), Path(sys.argv[1])
+    """Fuzz the parsers. The command's first argument is the folder for the corpus, and the rest are libFuzzer's."""
+    parsers = list(seeds_by_parser)
+    folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     for number, seeds in enumerate(seeds_by_parser.values()):
         for index, seed in enumerate(seeds):
             (folder / f"seed-{number}-{index}").write_bytes(bytes([number]) + seed.encode())
 
-    def one(data):
+    def parse(data):
+        parser = parsers[data[0] % len(parsers)] if data else parsers[0]
         with suppress(HygmError):
-            parsers[data[0] % len(parsers) if data else 0](data[1:])
+            parser(data[1:])
 
-    atheris.Setup(
-        [*sys.argv, f"-artifact_prefix={folder}-", "-timeout=20", "-max_len=4000"], one, custom_mutator=_mutate
-    )
+    arguments = [*sys.argv, f"-artifact_prefix={folder}-", "-timeout=20", "-max_len=4000"]
+    atheris.Setup(arguments, parse, custom_mutator=_mutate)
     atheris.Fuzz()

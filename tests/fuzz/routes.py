@@ -1,8 +1,9 @@
-"""The sidecar's routes, under schemathesis: python -m tests.fuzz.routes SECONDS"""
+"""Fuzzes the sidecar's routes with schemathesis: python -m tests.fuzz.routes SECONDS"""
 
 import re
 import sys
 import time
+from collections import Counter
 
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -17,14 +18,15 @@ ONTOLOGY = starting_catalog("default").active.as_document()
 
 
 def main(seconds):
-    answers = {}
+    answers = Counter()
     with temp_servers.sidecar("stand-in") as url:
         schema = schemathesis.openapi.from_url(f"{url}/openapi.json")
-        posts = [each for found in schema.get_all_operations() if (each := found.ok()).body]
+        operations = [result.ok() for result in schema.get_all_operations()]
+        posts = [operation for operation in operations if operation.body]
 
         @settings(max_examples=200, deadline=None, database=None, suppress_health_check=list(HealthCheck))
         @given(
-            st.one_of(each.as_strategy(generation_mode=mode) for each in posts for mode in GenerationMode),
+            st.one_of(post.as_strategy(generation_mode=mode) for post in posts for mode in GenerationMode),
             st.booleans(),
         )
         def ask(case, valid_ontology):
@@ -33,7 +35,7 @@ def main(seconds):
                 case.body["ontology"] = ONTOLOGY
             response = case.call_and_validate(checks=[not_a_server_error])
             assert response.status_code == 200 or re.match(r"\[\w+\] ", response.json()["detail"]), response.text
-            answers[case.path, response.status_code] = answers.get((case.path, response.status_code), 0) + 1
+            answers[case.path, response.status_code] += 1
 
         end = time.monotonic() + float(seconds)
         while time.monotonic() < end:

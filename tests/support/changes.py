@@ -13,6 +13,7 @@ relation_types:
 
 
 def _change(op, label, **fields):
+    """Return a change to a node type if the label starts with a capital, and otherwise to a relation type."""
     return {"op": op, "kind": "node" if label[0].isupper() else "relation", "label": label, **fields}
 
 
@@ -29,7 +30,7 @@ def retire(label):
 
 
 def change_to(host, user, *changes):
-    """Proposes and adopts."""
+    """Propose these changes, adopt them, and return the row of the adoption."""
     proposed = host.call("propose", user, list(changes))
     assert proposed["vetoed"] == []
     return host.call("adopt", user, proposed["version"])

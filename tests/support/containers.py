@@ -12,6 +12,7 @@ from tests.support.data import ROOT
 
 @cache
 def engine():
+    """Return a Docker client, or None if no engine answers."""
     import docker
 
     with suppress(docker.errors.DockerException):
@@ -23,13 +24,18 @@ def engine():
 
 @cache
 def _image():
-    version = {"MEMGRAPH_VERSION": chosen} if (chosen := os.environ.get("HYGM_TEST_MEMGRAPH")) else {}
-    return engine().images.build(path=str(ROOT), dockerfile="docker/memgraph.Dockerfile", buildargs=version, rm=True)[0]
+    build_arguments = {}
+    if version := os.environ.get("HYGM_TEST_MEMGRAPH"):
+        build_arguments["MEMGRAPH_VERSION"] = version
+    image, _logs = engine().images.build(
+        path=str(ROOT), dockerfile="docker/memgraph.Dockerfile", buildargs=build_arguments, rm=True
+    )
+    return image
 
 
 @contextmanager
 def memgraph(settings, flags):
-    """On the host's network, so that it reaches the tests' sidecars on loopback."""
+    """Run our image and yield its URI. It is on the host's network, so that it reaches sidecars on loopback."""
     port = temp_servers.free_port()
     command = [*temp_servers.server_flags(port), *flags]
     container = engine().containers.run(_image().id, command, environment=settings, network_mode="host", detach=True)

@@ -9,14 +9,14 @@ from hygm_procedures.corpus.artifacts import edge, node
 from tests.support.data import public
 
 
-def kg(episode, *items, show="tech", date="2024-01-01T00:00:00Z", **of_episode):
+def kg(episode, *items, show="tech", date="2024-01-01T00:00:00Z", **episode_properties):
     header = {"model_version": "stub", "extracted_at": "2024-01-01T00:00:00Z", "transcript_ref": "t.txt"}
-    return {"schema_version": "2.0", "extraction": header} | _body(episode, items, show, date, of_episode)
+    return {"schema_version": "2.0", "extraction": header} | _body(episode, items, show, date, episode_properties)
 
 
-def gi(episode, *items, show="tech", date="2024-01-01T00:00:00Z", **of_episode):
+def gi(episode, *items, show="tech", date="2024-01-01T00:00:00Z", **episode_properties):
     header = {"schema_version": "3.0", "model_version": "stub", "prompt_version": "1"}
-    return header | _body(episode, items, show, date, of_episode)
+    return header | _body(episode, items, show, date, episode_properties)
 
 
 def person(name, **properties):
@@ -37,23 +37,24 @@ def quote(number, text="It works.", at=0, **properties):
     return node(f"quote:{number}", "Quote", text=text, transcript_ref="t.txt", **places | properties)
 
 
-def backed(number, text="It works.", at=0, **of_quote):
-    """An insight, its quote and the edge between them."""
+def backed(number, text="It works.", at=0, **quote_properties):
+    """Return an insight, its quote and the edge between them."""
     support = edge(f"insight:{number}", "SUPPORTED_BY", f"quote:{number}")
-    return insight(number, text), quote(number, text, at, **of_quote), support
+    return insight(number, text), quote(number, text, at, **quote_properties), support
 
 
 def violations(path):
-    """Where a KG or GI file breaks its published schema, which lacks `is_concept`."""
-    schema = json.loads(public(f"podcast_scraper/schemas/{path.suffixes[-2][1:]}.schema.json").read_text())
+    """Count the places where a KG or GI file breaks its published schema. `is_concept`, which it lacks, is ignored."""
+    layer = path.suffixes[-2].removeprefix(".")
+    schema = json.loads(public(f"podcast_scraper/schemas/{layer}.schema.json").read_text())
     validator = validators.validator_for(schema)(schema)
     document = json.loads(path.read_text())
-    for each in document["nodes"]:
-        each["properties"].pop("is_concept", None)
+    for file_node in document["nodes"]:
+        file_node["properties"].pop("is_concept", None)
     return Counter(error.json_path for error in validator.iter_errors(document))
 
 
-def _body(episode, items, show, date, of_episode):
+def _body(episode, items, show, date, episode_properties):
     items = [
         node(f"podcast:{show}", "Podcast", title=show.title(), rss_url=f"https://example.org/{show}"),
         node(
@@ -62,13 +63,13 @@ def _body(episode, items, show, date, of_episode):
             podcast_id=f"podcast:{show}",
             title=episode,
             publish_date=date,
-            **of_episode,
+            **episode_properties,
         ),
         edge(f"podcast:{show}", "HAS_EPISODE", f"episode:{episode}"),
         *items,
     ]
     return {
         "episode_id": episode,
-        "nodes": [each for each in items if "id" in each],
-        "edges": [each for each in items if "from" in each],
+        "nodes": [item for item in items if "id" in item],
+        "edges": [item for item in items if "from" in item],
     }

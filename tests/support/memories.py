@@ -5,15 +5,18 @@ from tests.support.turns import lives, said, stating
 
 
 def fill(host, user="ada"):
+    """Give the user two sessions, a superseded fact, a value, an unknown type, a correction and a second version."""
     host.call("ingest", user, "old", [lives("Porto", "2022-01-01"), {"text": "I visited Graz", "at": "2022-01-02"}])
     cost = stating("[Kobo|Artifact] costs [€90|Money]", "costs", "2024-01-02")
     host.call("ingest", user, 7, [lives("Graz", "2024-01-01"), cost, said("[Ines|Person], [Inês|Person], [x|Odd]")])
     people = host.picture().nodes("Person", user_id=user)
-    host.call("merge_entities", user, *(each.properties["entity_id"] for each in people))
+    host.call("merge_entities", user, *(person.properties["entity_id"] for person in people))
     change_to(host, user, merge("Artifact", "Product"))
 
 
 def visits(first, count):
+    """Return turns with consecutive ids, in each of which the user visits one of 97 towns."""
     return [
-        stating(f"[I|User] saw [Town{n % 97}|Location]", "visited", 1e9 + n, id=n) for n in range(first, first + count)
+        stating(f"[I|User] saw [Town{number % 97}|Location]", "visited", 1e9 + number, id=number)
+        for number in range(first, first + count)
     ]

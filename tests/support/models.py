@@ -1,4 +1,4 @@
-"""Real GLiNER2 checkpoints."""
+"""Fixtures and helpers for tests that run a real GLiNER2 checkpoint."""
 
 import pytest
 from filelock import FileLock
@@ -25,20 +25,23 @@ DEBERTA_V3 = {
 
 
 def bundled(name="default"):
+    """Return the active types of a bundled ontology."""
     return starting_catalog(name).active
 
 
 def facts(extraction, text):
+    """Return an extraction's relations as (head's text, label, tail's text)."""
     spans = [text[span.start : span.end] for span in extraction.entities]
-    return {(spans[each.head], each.label, spans[each.tail]) for each in extraction.relations}
+    return {(spans[relation.head], relation.label, spans[relation.tail]) for relation in extraction.relations}
 
 
 def counted(metric, **labels):
+    """Return the value of a Prometheus metric in this process."""
     return REGISTRY.get_sample_value(metric, labels) or 0
 
 
 def engine_for(checkpoint, **settings):
-    """On the CPU and with no cache, unless told otherwise."""
+    """Return an engine that runs on the CPU and has no cache, unless the settings say otherwise."""
     from hygm_sidecar.extractors.gliner2.engine import Engine
 
     return Engine(checkpoint, Settings(**{"device": "cpu", "result_cache_mb": 0} | settings))
@@ -46,6 +49,7 @@ def engine_for(checkpoint, **settings):
 
 @pytest.fixture(scope="session")
 def stand_in(tmp_path_factory):
+    """Return the stand-in's checkpoint, after training it if it is not in the cache."""
     from hygm_client.local.models import ensure_stand_in
 
     settings = Settings.from_env(model=STAND_IN)

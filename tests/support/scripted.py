@@ -41,37 +41,41 @@ THEMES = [{"dog", "puppy", "spaniel"}, {"home", "live", "moved"}]
 
 
 def find(ontology, text):
-    """A word gets the first of its types that is active. Neighbours get each relation that the text spells."""
-    active = {each.label for each in ontology.entity_types}
-    spans = [
-        Span(label=labels[0], start=word.start(), end=word.end(), confidence=0.9)
-        for word in re.finditer(r"€?\w+", text)
-        if (labels := [label for label in WORDS.get(word[0], ()) if label in active])
-    ]
-    relations = [
-        Relation(label=each.label, head=index, tail=index + 1, confidence=0.8)
-        for index, (head, tail) in enumerate(pairwise(spans))
-        for each in ontology.relation_types
-        if each.label.replace("_", " ") in text[head.end : tail.start]
-        and head.label in (each.start_labels or active)
-        and tail.label in (each.end_labels or active)
-    ]
+    """Return the extraction of a text: its known words, and the relations that it spells out between neighbours."""
+    active_labels = {entity_type.label for entity_type in ontology.entity_types}
+    spans = []
+    for word in re.finditer(r"€?\w+", text):
+        labels = [label for label in WORDS.get(word[0], ()) if label in active_labels]
+        if labels:
+            spans.append(Span(label=labels[0], start=word.start(), end=word.end(), confidence=0.9))
+
+    relations = []
+    for index, (head, tail) in enumerate(pairwise(spans)):
+        for relation_type in ontology.relation_types:
+            is_spelled_out = relation_type.label.replace("_", " ") in text[head.end : tail.start]
+            head_fits = head.label in (relation_type.start_labels or active_labels)
+            tail_fits = tail.label in (relation_type.end_labels or active_labels)
+            if is_spelled_out and head_fits and tail_fits:
+                relations.append(Relation(label=relation_type.label, head=index, tail=index + 1, confidence=0.8))
     return Extraction(entities=spans, relations=relations)
 
 
 def _values(request):
-    """The real ones, which need no model."""
+    """Read values as the real sidecar does, since that needs no model."""
     from hygm_sidecar import values
 
     return ValuesResponse(values=list(map(values.read, request.spans)))
 
 
 def _vector(text):
-    """Texts are alike when they share a theme, and otherwise not at all."""
+    """Return an embedding under which texts are alike when they share a theme, and otherwise not at all."""
     words = set(re.findall(r"\w+", text.lower()))
-    vector = np.array([bool(words & theme) for theme in THEMES] + [0] * 64, "<f4")
+    has_theme = [bool(words & theme) for theme in THEMES]
+    vector = np.array(has_theme + [0] * 64, "<f4")
+    if not any(has_theme):
+        return vector.tobytes()
     vector[len(THEMES) + crc32(text.encode()) % 64] = 0.1
-    return (vector / np.linalg.norm(vector)).tobytes() if vector[: len(THEMES)].any() else bytes(vector.nbytes)
+    return (vector / np.linalg.norm(vector)).tobytes()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -95,8 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(500)
         if any("FATAL" in text for text in request.texts):
             self.server.reply = 0, ""
-        found = [find(request.ontology, text) for text in request.texts]
-        return self._answer(lambda: ExtractResponse(model="scripted", extractions=found))
+        extractions = [find(request.ontology, text) for text in request.texts]
+        return self._answer(lambda: ExtractResponse(model="scripted", extractions=extractions))
 
     def _embed(self, texts):
         time.sleep(self.server.embedding_seconds)
@@ -120,8 +124,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedSidecar(ThreadingHTTPServer):
-    """Clear `may_answer` to make it hang, except on the routes in `never_held`.
+    """A sidecar on loopback that records what it is asked.
 
+    Clear `may_answer` to make it hang, except on the routes in `never_held`.
     Set `reply` to a status and a body; status 0 hangs up. `promised` is a length that the body does not have.
     A text with POISON in it fails its request, and one with FATAL makes it hang up from then on.
     `questions` has the routes of the requests that were marked as questions.
@@ -132,19 +137,27 @@ class ScriptedSidecar(ThreadingHTTPServer):
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.asked, self.may_answer = threading.Event(), threading.Event()
+        self.asked = threading.Event()
+        self.may_answer = threading.Event()
         self.reset()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def reset(self):
-        self.texts, self.routes, self.reply, self.never_held = [], [], None, set()
-        self.embedded, self.embedding_model, self.promised = [], "themes", None
-        self.questions, self.embedding_seconds = [], 0
+        """Forget the requests so far, and behave well again."""
+        self.texts = []
+        self.routes = []
+        self.embedded = []
+        self.questions = []
+        self.reply = None
+        self.promised = None
+        self.never_held = set()
+        self.embedding_model = "themes"
+        self.embedding_seconds = 0
         self.asked.clear()
         self.may_answer.set()
 
     def handle_error(self, *_):
-        """A caller that has given up is no error here."""
+        """Print nothing when a caller has given up."""
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,17 @@
 import re
 
 AT = "2024-03-01T09:00:00Z"
+_PLAIN_TEXT_OR_SPAN = re.compile(r"([^[]+)|\[([^|]+)\|([^]]+)]")
 
 
 def said(marked, *relations, **fields):
-    """`said("[I|User] live in [Graz|Location]", ("lives_in", 0, 1))`"""
-    text, entities = "", []
-    for plain, words, label in re.findall(r"([^[]+)|\[([^|]+)\|([^]]+)]", marked):
+    """Return a turn from a text with its spans marked, and relations between the spans by their positions.
+
+    For example: `said("[I|User] live in [Graz|Location]", ("lives_in", 0, 1))`.
+    """
+    text = ""
+    entities = []
+    for plain, words, label in _PLAIN_TEXT_OR_SPAN.findall(marked):
         if label:
             entities.append({"label": label, "start": len(text), "end": len(text) + len(words)})
         text += plain or words
@@ -17,7 +22,7 @@ def said(marked, *relations, **fields):
 
 
 def stating(marked, relation, at, **fields):
-    """A turn whose first two spans are a fact."""
+    """Return a turn whose first two spans are a fact."""
     return said(marked, (relation, 0, 1), at=at, **fields)
 
 

@@ -68,4 +68,4 @@ def test_real_chats_are_read_whole(name):
     st.lists(st.sampled_from(["I like", "tea", " ", "\n", ".", "北京", "12", BASE64[:70], BASE64[:300]])).map("".join)
 )
 def test_blanking_only_ever_turns_characters_into_spaces(text):
-    assert all(kept in (given, " ") for given, kept in zip(text, language_of(text), strict=True))
+    assert all(kept in (original, " ") for original, kept in zip(text, language_of(text), strict=True))
