@@ -1,4 +1,4 @@
-"""Merges and splits entities, by storing a correction and deriving their turns again."""
+"""Merges and splits entities, by storing a correction and building their turns' facts again."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -8,114 +8,160 @@ from hygm_procedures.core.errors import InvalidCorrectionError
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import ORIGIN, SOURCES
 from hygm_procedures.core.text import short_hash
+from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity, identify
-from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
+from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import Entities, origin
+from hygm_procedures.store.memory.entities import Entities, origin_of_span
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.versions.relabel import relabel_turns
 
 
-class _Sighting(NamedTuple):
-    """One span of an entity. `applied` are the corrections that lead it there."""
+class _EntitySpan(NamedTuple):
+    """One span that names an entity. `applied` has the numbers of the corrections that lead from it to that entity."""
 
     turn: Node
-    source: int
+    span_index: int
     mention: Mention
     identity: Identity
     applied: list[int]
 
 
 class Corrector:
+    """Makes one change to a user's corrections."""
+
     def __init__(self, memory: Memory, vocabulary: Vocabulary, trash: Trash) -> None:
         self._memory = memory
         self._vocabulary = vocabulary
         self._trash = trash
         self._entities = Entities(memory, trash)
-        self._corrections = memory.corrections(vocabulary)
+        self._corrections = Corrections(memory.stored.corrections, vocabulary)
 
     def merge(self, keep: Node, other: Node) -> Node:
-        kept, moved = self._all_of(keep), self._all_of(other)
-        if (one := kept[0].identity.label) != (another := moved[0].identity.label):
-            raise InvalidCorrectionError(f"one is a {one} and the other a {another}; only entities of one type merge")
-        made = self._corrections.made
-        if kept[0].identity != moved[0].identity:
-            made = [*made, Correction(self._anchor(moved[0]), self._anchor(kept[0]))]
-        return self._apply(made, [*kept, *moved], kept[0])
+        """Merge the entity `other` into `keep`, and return the node of the merged entity."""
+        kept_spans = self._sorted_spans(keep)
+        moved_spans = self._sorted_spans(other)
+        kept, moved = kept_spans[0], moved_spans[0]
+        if kept.identity.label != moved.identity.label:
+            raise InvalidCorrectionError(
+                f"one is a {kept.identity.label} and the other a {moved.identity.label}; "
+                "only entities of one type can be merged"
+            )
+        corrections = list(self._corrections.made)
+        if kept.identity != moved.identity:
+            corrections.append(Correction(self._corrected_mention(moved), self._corrected_mention(kept)))
+        self._store_and_relabel(corrections, kept_spans + moved_spans)
+        return self._entity_of(kept)
 
     def split(self, entity: Node, session_ids: Collection[Id]) -> Node:
-        """Gives the part that is taken off."""
-        seen, sessions = self._all_of(entity), {short_hash(each): each for each in session_ids}
-        if absent := [sessions[each] for each in sessions.keys() - {each.mention.session for each in seen}]:
-            raise InvalidCorrectionError(f"the session {min(absent, key=str)!r} does not mention this entity")
-        leaving = [each for each in seen if each.mention.session in sessions]
-        staying = [each for each in seen if each.mention.session not in sessions]
-        if not leaving or not staying:
-            raise InvalidCorrectionError("name some of the sessions that mention this entity, but not all")
-        entity.set({ORIGIN: origin(staying[0].turn, staying[0].source)})
-        made, anchor = list(self._corrections.made), self._anchor(leaving[0])
-        if (merge := self._merge_between(leaving, staying)) is None:
-            made.append(
-                Correction(anchor, anchor._replace(part=self._corrections.next_part()), tuple(sorted(sessions)))
-            )
-        else:
-            del made[merge]
-        return self._apply(made, seen, leaving[0])
+        """Make an entity's mentions in these sessions a separate entity, and return the node of that one.
 
-    def drop_idle(self, numbers: Iterable[int]) -> None:
-        """Those of these corrections that no mention needs any more."""
-        corrections, idle = self._corrections, set(numbers)
-        for identity in corrections.outcomes(corrections.steps[number] for number in idle):
-            for each in self._sightings(self._memory.nodes.find(self._entities.key(identity))):
-                if not (idle := idle - set(each.applied)):
+        A split that exactly undoes a merge removes that merge, instead of adding a correction.
+        """
+        spans = self._sorted_spans(entity)
+        leaving, staying = _divide_by_session(spans, session_ids)
+        # The node goes with the span that is its origin, so this keeps it for the part that stays.
+        entity.set({ORIGIN: origin_of_span(staying[0].turn, staying[0].span_index)})
+        corrections = list(self._corrections.made)
+        merge_number = self._merge_between(leaving, staying)
+        if merge_number is None:
+            source = self._corrected_mention(leaving[0])
+            target = source._replace(part=self._corrections.next_part())
+            session_hashes = sorted({span.mention.session for span in leaving})
+            corrections.append(Correction(source, target, tuple(session_hashes)))
+        else:
+            del corrections[merge_number]
+        self._store_and_relabel(corrections, spans)
+        return self._entity_of(leaving[0])
+
+    def drop_unused(self, numbers: Iterable[int]) -> None:
+        """Remove those of the corrections with these numbers that no longer apply to any mention."""
+        unused = set(numbers)
+        steps = [self._corrections.steps[number] for number in unused]
+        for identity in self._corrections.outcomes(steps):
+            entity = self._entities.find(identity)
+            if entity is None:
+                continue
+            for span in self._spans(entity):
+                unused -= set(span.applied)
+                if not unused:
                     return
-        if idle:
+        if unused:
             self._memory.stored.corrections = [
-                each for number, each in enumerate(corrections.made) if number not in idle
+                correction for number, correction in enumerate(self._corrections.made) if number not in unused
             ]
 
-    def _merge_between(self, leaving: list[_Sighting], staying: list[_Sighting]) -> int | None:
-        """The merge that brought exactly one of these two sides here, unless a later correction builds on it."""
-        for side, rest in ((leaving, staying), (staying, leaving)):
-            for number in side[0].applied[-1:]:
-                step, later = self._corrections.steps[number], self._corrections.steps[number + 1 :]
-                if (
-                    step.sessions is None
-                    and all(number in each.applied for each in side)
-                    and not any(number in each.applied for each in rest)
-                    and all(each.source not in (step.source, step.target) for each in later)
-                ):
-                    return number
+    def _merge_between(self, leaving: list[_EntitySpan], staying: list[_EntitySpan]) -> int | None:
+        """Return the number of the merge that joined these two sides of an entity, if it can simply be removed."""
+        for side, other_side in ((leaving, staying), (staying, leaving)):
+            if not side[0].applied:
+                continue
+            number = side[0].applied[-1]
+            moved_whole_side = all(number in span.applied for span in side)
+            moved_any_other = any(number in span.applied for span in other_side)
+            if moved_whole_side and not moved_any_other and self._is_removable_merge(number):
+                return number
         return None
 
-    def _apply(self, made: list[Correction], seen: list[_Sighting], wanted: _Sighting) -> Node:
-        self._memory.stored.corrections = made
-        relabel_turns(self._memory, self._vocabulary, (each.turn for each in seen), self._trash)
-        raw = identify(wanted.mention, self._vocabulary)
-        identity, _ = self._memory.corrections(self._vocabulary).apply(raw, wanted.mention.session)
-        node = self._memory.nodes.find(self._entities.key(identity))
+    def _is_removable_merge(self, number: int) -> bool:
+        """Tell whether a correction is a merge that no later correction builds on."""
+        step = self._corrections.steps[number]
+        is_merge = step.sessions is None
+        later_steps = self._corrections.steps[number + 1 :]
+        return is_merge and all(later.source not in (step.source, step.target) for later in later_steps)
+
+    def _store_and_relabel(self, corrections: list[Correction], spans: list[_EntitySpan]) -> None:
+        """Store the user's new list of corrections, and bring the turns of these spans in line with it."""
+        self._memory.stored.corrections = corrections
+        relabel_turns(self._memory, self._vocabulary, (span.turn for span in spans), self._trash)
+
+    def _entity_of(self, span: _EntitySpan) -> Node:
+        """Return the entity that a span names under the corrections that are stored now."""
+        corrections = Corrections(self._memory.stored.corrections, self._vocabulary)
+        identity, _ = corrections.apply(identify(span.mention, self._vocabulary), span.mention.session)
+        node = self._entities.find(identity)
         assert node is not None
         return node
 
-    def _anchor(self, seen: _Sighting) -> Mention:
-        return self._corrections.made[seen.applied[-1]].target if seen.applied else seen.mention
+    def _corrected_mention(self, span: _EntitySpan) -> Mention:
+        """Return a mention that names a span's entity with no correction applied, for a new correction to refer to."""
+        if not span.applied:
+            return span.mention
+        return self._corrections.made[span.applied[-1]].target
 
-    def _all_of(self, entity: Node) -> list[_Sighting]:
-        """In an order that does not depend on arrival."""
-        seen = sorted(self._sightings(entity), key=lambda each: each.mention)
-        if len({each.identity for each in seen}) != 1:
-            raise InvalidCorrectionError("this entity still awaits relabelling; call hygm.relabel first")
-        return seen
+    def _sorted_spans(self, entity: Node) -> list[_EntitySpan]:
+        """Return an entity's spans, in an order that does not depend on when their turns arrived."""
+        spans = sorted(self._spans(entity), key=lambda span: span.mention)
+        if len({span.identity for span in spans}) != 1:
+            raise InvalidCorrectionError("this entity has not been relabelled yet; call hygm.relabel first")
+        return spans
 
-    def _sightings(self, entity: Node | None) -> Iterator[_Sighting]:
-        for edge in self._entities.mentions(entity) if entity else ():
+    def _spans(self, entity: Node) -> Iterator[_EntitySpan]:
+        """Yield the spans behind an entity's mentions, apart from those that now name the user or nothing."""
+        for edge in self._entities.mentions(entity):
             self._memory.graph.check_abort()
-            derived: TurnFacts = build_facts(read_turn(edge.end), self._vocabulary, self._corrections)
-            for source in edge.get(SOURCES):
-                if (identity := derived.referents[source]) and identity != THE_USER:
-                    yield _Sighting(
-                        edge.end, source, derived.mentions[source], identity, derived.applied.get(source, [])
-                    )
+            turn_facts = build_facts(read_turn(edge.end), self._vocabulary, self._corrections)
+            for span_index in edge.get(SOURCES):
+                identity = turn_facts.referents[span_index]
+                if identity is not None and identity != THE_USER:
+                    applied = turn_facts.applied.get(span_index, [])
+                    yield _EntitySpan(edge.end, span_index, turn_facts.mentions[span_index], identity, applied)
+
+
+def _divide_by_session(
+    spans: list[_EntitySpan], session_ids: Collection[Id]
+) -> tuple[list[_EntitySpan], list[_EntitySpan]]:
+    """Return the spans in these sessions, and then the others. Raise if that is not a valid split."""
+    ids_by_hash = {short_hash(session_id): session_id for session_id in session_ids}
+    hashes_with_spans = {span.mention.session for span in spans}
+    ids_without_spans = [ids_by_hash[session_hash] for session_hash in ids_by_hash.keys() - hashes_with_spans]
+    if ids_without_spans:
+        raise InvalidCorrectionError(f"the session {min(ids_without_spans, key=str)!r} does not mention this entity")
+    inside = [span for span in spans if span.mention.session in ids_by_hash]
+    outside = [span for span in spans if span.mention.session not in ids_by_hash]
+    if not inside or not outside:
+        raise InvalidCorrectionError("name some of the sessions that mention this entity, but not all")
+    return inside, outside

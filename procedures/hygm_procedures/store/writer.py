@@ -1,4 +1,4 @@
-"""Makes the graph around a turn equal what the turn derives. Every write of a mention or a fact is here."""
+"""Writes turns to the graph. Every write of a mention or a fact is here."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,23 +8,16 @@ from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import CONFORMANT, MENTIONED_IN, SOURCES, SPELLING
 from hygm_procedures.facts.corrections import Corrections
-from hygm_procedures.facts.identity import THE_USER
+from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts, build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, update
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import Entities, is_derived, mentions_in
+from hygm_procedures.store.memory.entities import Entities, is_fact, mentions_in
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.superseding import Timelines
 from hygm_procedures.store.recall import recall_index
-
-
-class _Wanted(NamedTuple):
-    start: Node
-    type: str
-    end: Node
-    properties: dict[str, Any]
 
 
 class WrittenTurn(NamedTuple):
@@ -35,22 +28,34 @@ class WrittenTurn(NamedTuple):
     facts: TurnFacts
 
 
-class Writer:
-    """Writes each turn at most once, and then must `finish`.
+class _WantedEdge(NamedTuple):
+    """A mention or a fact that a turn should have in the graph. A property that is None should be absent."""
 
-    With `same_extraction`, the turns' old edges index the same spans and relations as their new ones. An
-    edge that has to be made anew then inherits what the application put on the one that it replaces.
+    start: Node
+    type: str
+    end: Node
+    properties: dict[str, Any]
+
+
+class Writer:
+    """Makes the mentions and facts in the graph equal those that some turns give.
+
+    Write each turn at most once, and then call `finish`.
+
+    `same_extraction` says that the turns' extractions have not changed, so their old edges index the same spans and
+    relations as their new ones. A new edge then inherits what the application put on the edge that it replaces.
     """
 
     def __init__(self, memory: Memory, trash: Trash, *, same_extraction: bool = False) -> None:
         self.entities = Entities(memory, trash)
+        self.timelines = Timelines(memory, trash)
         self.retyped_facts = 0
         self._memory = memory
         self._trash = trash
         self._same_extraction = same_extraction
-        self._facts: dict[int, Mapping[tuple[Id, Id], list[Edge]]] = {}
-        self._to_review: dict[int, Node] = {}
-        self.timelines = Timelines(memory, trash)
+        self._old_facts: dict[int, Mapping[tuple[Id, Id], list[Edge]]] = {}
+        """The fact edges of each entity that has been read, by its node id, and then by session id and turn id."""
+        self._entities_to_respell: dict[int, Node] = {}
 
     def store_turns(
         self, session: Session, turns: list[Turn], version: int, vocabulary: Vocabulary, corrections: Corrections
@@ -75,80 +80,119 @@ class Writer:
         recall_index.remove_turns(self._memory, nodes, self._trash)
         session.remove_turns(nodes, self._trash)
 
-    def write(self, node: Node, turn: Turn, derived: TurnFacts) -> None:
+    def write(self, turn_node: Node, turn: Turn, turn_facts: TurnFacts) -> None:
+        """Give a stored turn exactly these entities and facts, in place of any that it had."""
         self._memory.graph.check_abort()
-        mentions = self._trash.kept(mentions_in(node))
-        facts = {edge.id: edge for mention in mentions for edge in self._facts_on(mention.start, turn)}
-        nodes = {identity: self.entities.ensure(each, turn, node) for identity, each in derived.entities.items()}
-        staying = {nodes[identity].id: (each.text, each.merged or None) for identity, each in derived.entities.items()}
-        for edge in mentions:
-            if not self._same_extraction or staying.get(edge.start.id) != (edge.get("text"), edge.get(SPELLING)):
-                self._to_review[edge.start.id] = edge.start
+        old_mentions = self._trash.kept(mentions_in(turn_node))
+        old_facts = self._old_facts_of(turn, old_mentions)
 
-        self._replace(
-            mentions,
-            (_Wanted(nodes[key], MENTIONED_IN, node, _mention(each, turn)) for key, each in derived.entities.items()),
-        )
-        nodes[THE_USER] = self._memory.user
-        edges = self._replace(
-            facts.values(),
-            (_Wanted(nodes[f.head], f.relation, nodes[f.tail], _fact(f, turn)) for f in derived.facts.values()),
-        )
-        self.timelines.note(node, turn, zip(derived.facts.values(), edges, strict=True))
+        nodes: dict[Identity, Node] = {THE_USER: self._memory.user}
+        wanted_mentions = []
+        for identity, entity in turn_facts.entities.items():
+            node = nodes[identity] = self.entities.create_or_update(entity, turn, turn_node)
+            wanted_mentions.append(_WantedEdge(node, MENTIONED_IN, turn_node, _mention_properties(entity, turn)))
+        self._note_entities_to_respell(old_mentions, wanted_mentions)
+        self._replace_edges(old_mentions, wanted_mentions)
+
+        facts = turn_facts.facts.values()
+        wanted_facts = [
+            _WantedEdge(nodes[fact.head], fact.relation, nodes[fact.tail], _fact_properties(fact, turn))
+            for fact in facts
+        ]
+        fact_edges = self._replace_edges(old_facts, wanted_facts)
+        self.timelines.replace_events(turn_node, turn, zip(facts, fact_edges, strict=True))
 
     def finish(self) -> None:
-        for node in self._to_review.values():
-            self.entities.review(node)
+        """Respell or remove the entities that have lost a mention, and bring `superseded_at` up to date."""
+        for node in self._entities_to_respell.values():
+            self.entities.respell_or_remove(node)
         self.timelines.finish()
 
-    def _facts_on(self, entity: Node, turn: Turn) -> list[Edge]:
-        """Every fact has an entity at one end, so the user's own node never has to be walked."""
-        if entity.id not in self._facts:
-            by_turn = defaultdict(list)
+    def facts_read_on(self, entity: Node) -> list[Edge] | None:
+        """Return the fact edges that this writer found on an entity, or None if it has not read that entity."""
+        if entity.id not in self._old_facts:
+            return None
+        return [edge for edges in self._old_facts[entity.id].values() for edge in edges]
+
+    def _old_facts_of(self, turn: Turn, mentions: list[Edge]) -> list[Edge]:
+        """Return a turn's stored facts. Each has an entity at one end, so the user's node never has to be walked."""
+        edges = {}
+        for mention in mentions:
+            for edge in self._facts_by_turn(mention.start).get((turn.session_id, turn.turn_id), []):
+                edges[edge.id] = edge
+        return list(edges.values())
+
+    def _facts_by_turn(self, entity: Node) -> Mapping[tuple[Id, Id], list[Edge]]:
+        """Return an entity's fact edges by session id and turn id. They are read once, for all the turns."""
+        if entity.id not in self._old_facts:
+            edges_by_turn = defaultdict(list)
             for edge in self._trash.kept(all_edges(entity)):
-                if edge.type != MENTIONED_IN and is_derived(edge):
-                    by_turn[edge.get("session_id"), edge.get("turn_id")].append(edge)
-            self._facts[entity.id] = by_turn
-        return self._facts[entity.id].get((turn.session_id, turn.turn_id), [])
+                if is_fact(edge):
+                    edges_by_turn[edge.get("session_id"), edge.get("turn_id")].append(edge)
+            self._old_facts[entity.id] = edges_by_turn
+        return self._old_facts[entity.id]
 
-    def _replace(self, edges: Iterable[Edge], wanted: Iterable[_Wanted]) -> list[Edge]:
-        written = []
-        old = {(edge.start.id, edge.type, edge.end.id): edge for edge in edges}
-        by_source = {source: edge for edge in old.values() for source in edge.get(SOURCES)}
-        for start, edge_type, end, properties in wanted:
-            edge = old.pop((start.id, edge_type, end.id), None)
-            sources = properties[SOURCES] if self._same_extraction else ()
-            forebears = {found.id: found for source in sources if (found := by_source.get(source))}
+    def _note_entities_to_respell(self, old_mentions: list[Edge], wanted_mentions: list[_WantedEdge]) -> None:
+        """Note each entity whose mention in a turn is going away, or may no longer spell it in the same way."""
+        new_spellings = {
+            wanted.start.id: (wanted.properties["text"], wanted.properties[SPELLING]) for wanted in wanted_mentions
+        }
+        for mention in old_mentions:
+            entity = mention.start
+            if self._same_extraction and new_spellings.get(entity.id) == (mention.get("text"), mention.get(SPELLING)):
+                continue
+            self._entities_to_respell[entity.id] = entity
+
+    def _replace_edges(self, old_edges: list[Edge], wanted_edges: Iterable[_WantedEdge]) -> list[Edge]:
+        """Return an edge for each wanted one, reusing an old edge with the same ends and type. Trash the other old."""
+        unused_edges = {(edge.start.id, edge.type, edge.end.id): edge for edge in old_edges}
+        old_edges_by_source = {source: edge for edge in unused_edges.values() for source in edge.get(SOURCES)}
+        edges = []
+        for wanted in wanted_edges:
+            edge = unused_edges.pop((wanted.start.id, wanted.type, wanted.end.id), None)
             inherited: dict[str, Any] = {}
-            for forebear in forebears.values():
-                if edge is None or forebear.id != edge.id:
-                    inherited = forebear.properties() | inherited
-                    self.retyped_facts += forebear.type != edge_type
-            if edge is None:
-                known = {name: value for name, value in (inherited | properties).items() if value is not None}
-                edge = self._memory.graph.create_edge(start, edge_type, end, known)
-            else:
-                update(
-                    edge,
-                    {name: value for name, value in inherited.items() if edge.get(name) is None} | properties,
-                )
-            written.append(edge)
-        self._trash.discard(old.values())
-        return written
+            if self._same_extraction:
+                for predecessor in _predecessors(wanted, edge, old_edges_by_source):
+                    inherited = predecessor.properties() | inherited
+                    if predecessor.type != wanted.type:
+                        self.retyped_facts += 1
+            edges.append(self._write_edge(wanted, edge, inherited))
+        self._trash.discard(unused_edges.values())
+        return edges
+
+    def _write_edge(self, wanted: _WantedEdge, edge: Edge | None, inherited: dict[str, Any]) -> Edge:
+        """Update `edge`, or create one if that is None. An inherited property is set only where it has no other."""
+        if edge is None:
+            properties = {name: value for name, value in (inherited | wanted.properties).items() if value is not None}
+            return self._memory.graph.create_edge(wanted.start, wanted.type, wanted.end, properties)
+        missing = {name: value for name, value in inherited.items() if edge.get(name) is None}
+        update(edge, missing | wanted.properties)
+        return edge
 
 
-def _mention(entity: Entity, turn: Turn) -> dict[str, Any]:
+def _predecessors(wanted: _WantedEdge, reused_edge: Edge | None, old_edges_by_source: dict[int, Edge]) -> list[Edge]:
+    """Return the old edges that came from the same spans or relations as a wanted edge, apart from the reused one."""
+    predecessors = {}
+    for source in wanted.properties[SOURCES]:
+        if old_edge := old_edges_by_source.get(source):
+            predecessors[old_edge.id] = old_edge
+    if reused_edge is not None:
+        predecessors.pop(reused_edge.id, None)
+    return list(predecessors.values())
+
+
+def _mention_properties(entity: Entity, turn: Turn) -> dict[str, Any]:
     spans = (turn.extraction.entities[source] for source in entity.sources)
     return {
         "spans": tuple(sorted({(span.start, span.end) for span in spans})),
         "text": entity.text,
         "confidence": entity.confidence,
-        SPELLING: entity.merged or None,
+        SPELLING: True if entity.merged else None,
         SOURCES: tuple(entity.sources),
     }
 
 
-def _fact(fact: Fact, turn: Turn) -> dict[str, Any]:
+def _fact_properties(fact: Fact, turn: Turn) -> dict[str, Any]:
     return {
         "session_id": turn.session_id,
         "turn_id": turn.turn_id,

@@ -1,4 +1,4 @@
-"""Reads the facts on one entity: each stretch of time in which one held, with the edges that are its evidence."""
+"""Reads the facts on one entity from its edges. Each edge is one turn's statement of a fact."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -9,15 +9,16 @@ from functools import lru_cache
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import KEY, MENTIONED_IN, SOURCES
 from hygm_procedures.core.text import short_hash
-from hygm_procedures.facts.superseding.timeline import TAIL_LENGTH, moment_of
+from hygm_procedures.facts import current
 from hygm_procedures.store.graph.protocol import Edge, Node
-from hygm_procedures.store.memory.entities import is_derived
+from hygm_procedures.store.memory.entities import is_derived, namesake_prefix
 from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.superseding import moment_of_edge
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """A fact in one stance, for as long as it held. Its edges are oldest first."""
+class FactPeriod:
+    """A fact in one stance, for as long as it held. `edges` are its statements, oldest first."""
 
     edges: list[Edge]
     stance: str
@@ -27,11 +28,13 @@ class Stretch:
     def position(self) -> str:
         """Return its place among the user's facts. This starts with the moment of the turn that first stated it."""
         first = self.edges[0]
-        moment, source = _order(first)
+        moment, relation_index = statement_order(first)
         # A moment has only a short hash of its session, so two turns can share one.
-        return f"{moment}{source:08x}{short_hash(first.get('session_id'), first.get('turn_id'))[:8]}"
+        turn_hash = short_hash(first.get("session_id"), first.get("turn_id"))[:8]
+        return f"{moment}{relation_index:08x}{turn_hash}"
 
     def evidence(self, session_id: Id | None) -> list[Edge]:
+        """Return its statements in one session, or all of them if `session_id` is None."""
         if session_id is None:
             return self.edges
         return [edge for edge in self.edges if edge.get("session_id") == session_id]
@@ -39,107 +42,128 @@ class Stretch:
 
 @dataclass(frozen=True)
 class FactFilter:
+    """Which facts a caller wants. None allows any, and `history` includes facts that have ended."""
+
     as_of: datetime | None
     relations: Collection[str] | None
     session_id: Id | None
     stances: Collection[str]
     history: bool
 
-    def matches(self, stretch: Stretch) -> bool:
-        if stretch.stance not in self.stances or (stretch.ended_at and not self.history):
+    def matches(self, period: FactPeriod) -> bool:
+        """Check the stance, the ending and the session. The time and the relation are checked on each edge."""
+        if period.stance not in self.stances:
             return False
-        return bool(stretch.evidence(self.session_id))
+        if period.ended_at and not self.history:
+            return False
+        return bool(period.evidence(self.session_id))
 
 
 class FactReader:
-    """Judges each fact by all that was said of it, and only then filters, so that a filter cannot change what is true.
+    """Works out each fact from all that was said of it and filters afterwards, so a filter cannot change what is true.
 
-    Once the user has spoken on a fact, what the assistant says of it is an echo, and no evidence. That holds across
-    tails of one name and type, which can be separate nodes in separate sessions.
+    The rules are in `facts/current.py`.
     """
 
-    def __init__(self, memory: Memory, wanted: FactFilter) -> None:
+    def __init__(self, memory: Memory, fact_filter: FactFilter) -> None:
         self._memory = memory
-        self._wanted = wanted
-        self._spoken_on = lru_cache(maxsize=256)(self._read_spoken_on)
+        self._filter = fact_filter
+        self._subjects_stated_by_user = lru_cache(maxsize=256)(self._read_subjects_stated_by_user)
 
-    def owned_by(self, entity: Node) -> Iterator[Stretch]:
-        """Yield the entity's share of the user's facts. A fact belongs to its tail, unless that is the user.
+    def owned_by(self, entity: Node) -> Iterator[FactPeriod]:
+        """Yield the entity's share of the user's facts.
 
-        Then it belongs to its head, so the user's own node is never walked.
+        A fact belongs to its tail. If that is the user, it belongs to its head, so the user's node is never walked.
         """
         yield from self.with_tail(entity)
-        user_id = self._memory.user.id
-        yield from self._of_one_head(edge for edge in self._facts(entity.out_edges()) if edge.end.id == user_id)
+        user_node_id = self._memory.user.id
+        edges_to_user = (edge for edge in self._statements(entity.out_edges()) if edge.end.id == user_node_id)
+        yield from self._periods_of_one_head(edges_to_user)
 
-    def with_head(self, entity: Node) -> Iterator[Stretch]:
-        return self._of_one_head(self._facts(entity.out_edges()))
+    def with_head(self, entity: Node) -> Iterator[FactPeriod]:
+        """Yield the facts that start at this entity."""
+        return self._periods_of_one_head(self._statements(entity.out_edges()))
 
-    def with_tail(self, entity: Node) -> Iterator[Stretch]:
-        by_subject = defaultdict(list)
-        for edge in self._facts(entity.in_edges()):
-            by_subject[edge.start.id, edge.type].append(edge)
-        for subject, edges in by_subject.items():
-            if said := _not_by_the_assistant(edges):
-                yield from self._stretches(said)
-            elif (found := list(self._stretches(edges))) and subject not in self._spoken_on(_namesakes(entity)):
-                yield from found
+    def with_tail(self, entity: Node) -> Iterator[FactPeriod]:
+        """Yield the facts that end at this entity."""
+        edges_by_subject = defaultdict(list)
+        for edge in self._statements(entity.in_edges()):
+            edges_by_subject[edge.start.id, edge.type].append(edge)
+        for subject, edges in edges_by_subject.items():
+            evidence = current.without_echoes(edges, _role_of)
+            periods = list(self._periods(evidence))
+            if not periods:
+                continue
+            # The assistant's word is an echo too if the user has spoken of a namesake, which is another node.
+            only_by_assistant = current.is_assistant(_role_of(evidence[0]))
+            if only_by_assistant and subject in self._subjects_stated_by_user(_namesake_prefix_of(entity)):
+                continue
+            yield from periods
 
-    def _of_one_head(self, edges: Iterable[Edge]) -> Iterator[Stretch]:
-        """These edges reach every namesake of their tails, so they show which of them are echoes."""
-        by_matter = defaultdict(list)
+    def _periods_of_one_head(self, edges: Iterable[Edge]) -> Iterator[FactPeriod]:
+        """Yield the facts among a head's edges. They reach every namesake of a tail, so they show all the echoes."""
+        edges_by_fact = defaultdict(list)
         for edge in edges:
-            by_matter[edge.type, _namesakes(edge.end)].append(edge)
-        for matter in by_matter.values():
-            yield from self._stretches(_not_by_the_assistant(matter) or matter)
+            edges_by_fact[edge.type, _namesake_prefix_of(edge.end)].append(edge)
+        for statements in edges_by_fact.values():
+            yield from self._periods(current.without_echoes(statements, _role_of))
 
-    def _read_spoken_on(self, namesakes: str) -> set[tuple[int, str]]:
-        """Return each head and relation that someone other than the assistant has linked to one of these tails."""
-        return {
-            (edge.start.id, edge.type)
-            for _, tail in self._memory.nodes.walk(namesakes)
-            for edge in _not_by_the_assistant(self._facts(tail.in_edges()))
-        }
+    def _read_subjects_stated_by_user(self, tail_prefix: str) -> set[tuple[int, str]]:
+        """Return each head's node id and relation that the user has linked to a tail with this name and type."""
+        subjects = set()
+        for _, tail in self._memory.nodes.walk(tail_prefix):
+            for edge in current.by_the_user(self._statements(tail.in_edges()), _role_of):
+                subjects.add((edge.start.id, edge.type))
+        return subjects
 
-    def _facts(self, edges: Iterable[Edge]) -> Iterator[Edge]:
-        """Relations can be filtered this early, because the edges of one have no bearing on those of another."""
+    def _statements(self, edges: Iterable[Edge]) -> Iterator[Edge]:
+        """Yield the fact edges of the wanted relations and time.
+
+        Relations can be filtered this early, because the edges of one have no bearing on those of another.
+        """
         self._memory.graph.check_abort()
-        relations, as_of = self._wanted.relations, self._wanted.as_of
+        relations, as_of = self._filter.relations, self._filter.as_of
         for edge in edges:
             relation = edge.type
             if relation == MENTIONED_IN or (relations is not None and relation not in relations):
                 continue
-            if is_derived(edge) and (as_of is None or edge.get("valid_at") <= as_of):
+            if _is_statement_as_of(edge, as_of):
                 yield edge
 
-    def _stretches(self, edges: list[Edge]) -> Iterator[Stretch]:
-        """Yield the wanted stretches among edges of one head and relation."""
+    def _periods(self, edges: list[Edge]) -> Iterator[FactPeriod]:
+        """Group the edges of one head and relation into periods, and yield those that match the filter."""
         self._memory.graph.check_abort()
-        groups = defaultdict(list)
+        edges_by_period = defaultdict(list)
         for edge in edges:
-            groups[edge.end.id, edge.get("stance"), self._ended_at(edge)].append(edge)
-        for (_, stance, ended_at), group in groups.items():
-            stretch = Stretch(group, stance, ended_at)
-            if self._wanted.matches(stretch):
-                stretch.edges.sort(key=_order)
-                yield stretch
-
-    def _ended_at(self, edge: Edge) -> datetime | None:
-        ended_at: datetime | None = edge.get("superseded_at")
-        if ended_at and self._wanted.as_of and ended_at > self._wanted.as_of:
-            return None
-        return ended_at
+            ended_at = edge.get("superseded_at")
+            if not current.has_ended(ended_at, self._filter.as_of):
+                ended_at = None
+            edges_by_period[edge.end.id, edge.get("stance"), ended_at].append(edge)
+        for (_, stance, ended_at), statements in edges_by_period.items():
+            period = FactPeriod(statements, stance, ended_at)
+            if self._filter.matches(period):
+                period.edges.sort(key=statement_order)
+                yield period
 
 
-def _namesakes(tail: Node) -> str:
-    """Return the start of the key that all entities of this one's name and type share."""
-    return str(tail.get(KEY) or "")[:TAIL_LENGTH]
+def _is_statement_as_of(edge: Edge, as_of: datetime | None) -> bool:
+    """Tell whether hygm wrote this edge, for a turn no later than `as_of`. Without `as_of` its time is not read."""
+    return is_derived(edge) and (as_of is None or current.was_said(edge.get("valid_at"), as_of))
 
 
-def _not_by_the_assistant(edges: Iterable[Edge]) -> list[Edge]:
-    return [edge for edge in edges if edge.get("role") != "assistant"]
+def _role_of(edge: Edge) -> str:
+    role: str = edge.get("role")
+    return role
 
 
-def _order(edge: Edge) -> tuple[str, int]:
-    """No two facts of a turn come from the same relation of its extraction."""
-    return moment_of(edge.get("valid_at"), edge.get("session_id"), edge.get("position")), edge.get(SOURCES)[0]
+def _namesake_prefix_of(tail: Node) -> str:
+    return namesake_prefix(str(tail.get(KEY) or ""))
+
+
+def statement_order(edge: Edge) -> tuple[str, int]:
+    """Sort statements by their turns, and within a turn by the relation of its extraction, which no two facts share."""
+    return moment_of_edge(edge), edge.get(SOURCES)[0]
+
+
+# An older name.
+Stretch = FactPeriod

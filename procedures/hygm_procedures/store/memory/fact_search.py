@@ -6,63 +6,77 @@ from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.facts.superseding.timeline import moment_of, sortable
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.memory.entities import mentions_in
-from hygm_procedures.store.memory.fact_reader import FactReader, Stretch
+from hygm_procedures.store.memory.fact_reader import FactPeriod, FactReader
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.page import Page
 from hygm_procedures.store.memory.sessions import Session, turns_of
+from hygm_procedures.store.memory.stored_nodes import StoredTurn
 
-LEAST_TURNS = 1000
+# A page is first looked for in the next turns: this many for each of its rows, and at least LEAST_TURNS. Only if they
+# do not fill it are all the user's entities read.
 TURNS_PER_ROW = 5
-"""A page is looked for in this many of the next turns, before all the user's entities are read for it."""
+LEAST_TURNS = 1000
 
 
 class FactSearch:
-    """Fills a page. It holds that page and the edges of one entity at a time."""
+    """Fills a page with facts. It keeps only that page and the edges of one entity in memory at a time."""
 
-    def __init__(self, memory: Memory, reader: FactReader, page: Page[Stretch]) -> None:
+    def __init__(self, memory: Memory, reader: FactReader, page: Page[FactPeriod]) -> None:
         self._memory = memory
         self._reader = reader
         self._page = page
-        self._read_entities: set[int] = set()
+        self._read_entity_ids: set[int] = set()
 
     def on_entities(self, entities: list[Node]) -> None:
-        ids = {entity.id for entity in entities}
+        """Fill the page from the facts that start or end at these entities. One between two of them is listed once."""
+        node_ids = {entity.id for entity in entities}
         for entity in entities:
             self._offer(self._reader.with_tail(entity))
-            self._offer(stretch for stretch in self._reader.with_head(entity) if stretch.edges[0].end.id not in ids)
+            self._offer(period for period in self._reader.with_head(entity) if period.edges[0].end.id not in node_ids)
 
     def in_session(self, session: Session) -> None:
+        """Fill the page from the facts of the entities that a session mentions."""
         for turn in session.turns():
-            self._read_turn(turn)
+            self._read_entities_of(turn)
 
     def in_everything(self) -> None:
+        """Fill the page from all of the user's facts."""
         if self._page.limit is not None and self._fill_from_next_turns(self._page.limit):
             return
         for _, entity in self._memory.nodes.walk(KeyKind.ENTITY):
-            if entity.id not in self._read_entities:
+            if entity.id not in self._read_entity_ids:
                 self._offer(self._reader.owned_by(entity))
 
-    def _fill_from_next_turns(self, rows: int) -> bool:
-        """Say whether the turns that follow the cursor were enough to settle the page.
+    def _fill_from_next_turns(self, page_size: int) -> bool:
+        """Fill the page from the turns that follow its cursor, and tell whether those turns were enough.
 
         Nothing is stored in the order of time. But a fact's position starts with the moment of a turn that mentions its
         ends, and the time of every turn is far cheaper to read than the edges of every entity.
         """
-        turns = Page[int](max(LEAST_TURNS, TURNS_PER_ROW * rows))
-        after = self._page.after
-        for turn in self._all_turns():
-            at = turn.get("at")
-            time = sortable(at)
-            if time >= after[: len(time)] and not turns.ends_before(time):
-                moment = moment_of(at, turn.get("session_id"), turn.get("position"))
-                if moment >= after[: len(moment)]:
-                    turns.offer(moment, turn.id)
-        for moment, turn_id in turns:
+        next_turns = self._next_turns(max(LEAST_TURNS, TURNS_PER_ROW * page_size))
+        for moment, node_id in next_turns:
             if self._page.ends_before(moment):
                 return True
-            if node := self._memory.graph.node(turn_id):
-                self._read_turn(node)
-        return not turns.full
+            if turn := self._memory.graph.node(node_id):
+                self._read_entities_of(turn)
+        has_more_turns = next_turns.full
+        return not has_more_turns
+
+    def _next_turns(self, limit: int) -> Page[int]:
+        """Return the moments and the node ids of the first turns at or after the page's cursor."""
+        next_turns = Page[int](limit)
+        cursor = self._page.after
+        for node in self._all_turns():
+            turn = StoredTurn(node)
+            at = turn.at
+            # A moment starts with its time, so the time alone rules out most turns.
+            time = sortable(at)
+            if time < cursor[: len(time)] or next_turns.ends_before(time):
+                continue
+            moment = moment_of(at, turn.session_id, turn.position)
+            if moment >= cursor[: len(moment)]:
+                next_turns.offer(moment, node.id)
+        return next_turns
 
     def _all_turns(self) -> Iterator[Node]:
         for _, session in self._memory.nodes.walk(KeyKind.SESSION):
@@ -70,14 +84,15 @@ class FactSearch:
                 self._memory.graph.check_abort()
                 yield turn
 
-    def _read_turn(self, turn: Node) -> None:
+    def _read_entities_of(self, turn: Node) -> None:
+        """Offer the page the facts of each entity that a turn mentions, unless that entity has been read."""
         self._memory.graph.check_abort()
         for mention in mentions_in(turn):
             entity = mention.start
-            if entity.id not in self._read_entities:
-                self._read_entities.add(entity.id)
+            if entity.id not in self._read_entity_ids:
+                self._read_entity_ids.add(entity.id)
                 self._offer(self._reader.owned_by(entity))
 
-    def _offer(self, stretches: Iterable[Stretch]) -> None:
-        for stretch in stretches:
-            self._page.offer(stretch.position, stretch)
+    def _offer(self, periods: Iterable[FactPeriod]) -> None:
+        for period in periods:
+            self._page.offer(period.position, period)

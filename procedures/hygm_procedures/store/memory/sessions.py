@@ -16,7 +16,6 @@ from hygm_procedures.store.memory import recent_sessions
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.stored_nodes import SessionTally, StoredSession, StoredTurn
 from hygm_procedures.store.memory.stored_properties import Property
-from hygm_procedures.store.recall import recall_index
 
 _TURN_FIELDS: dict[str, Property[Any]] = {field.name: getattr(StoredTurn, field.name) for field in fields(Turn)}
 """The stored property for each field of `Turn`."""
@@ -197,8 +196,10 @@ class Session:
     # The methods from here on only forward to those above. `store` is the one use of `recall_index` in this module.
 
     def store(self, turns: list[Turn], version: int) -> list[Node]:
+        from hygm_procedures.store.recall import recall_index
+
         nodes = self.save_turns(turns, version)
-        recall_index.put(self._memory, nodes)
+        recall_index.index_turns(self._memory, nodes)
         return nodes
 
     def note_sending(self, turn_id: Id, sent_at: int, request_id: Id | None) -> None:

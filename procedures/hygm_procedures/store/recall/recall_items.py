@@ -1,53 +1,40 @@
-"""Reads a user's index, and turns its best passages into the facts and passages that `recall` yields."""
+"""Turns the best passages of a search into the facts and passages that `recall` yields."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from hygm_procedures.api.turns import Turn
-from hygm_procedures.core.schema import KEY, VECTORS, KeyKind
-from hygm_procedures.facts.identity import THE_USER
-from hygm_procedures.facts.superseding.timeline import Ending
+from hygm_procedures.facts import current
+from hygm_procedures.facts.corrections import Corrections
+from hygm_procedures.facts.identity import THE_USER, Identity
+from hygm_procedures.facts.superseding.timeline import Ending, Event
 from hygm_procedures.facts.turn_facts import Fact, TurnFacts, build_facts
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.vocabulary import Vocabulary
-from hygm_procedures.recall.block import Block, Shelved
 from hygm_procedures.recall.ranking import Hit
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.memory.superseding import Timelines
-from hygm_procedures.store.recall import recall_index
+from hygm_procedures.store.recall.recall_index import read_blocks
 
-FIT = 0.3
-"""What a fact that fits the question in every way gains over its passage."""
-_STEP = 1e-6
-
-
-def blocks_of(memory: Memory) -> list[Block]:
-    def build(shelf: Node) -> Block:
-        return Block(Shelved(n.get(KEY), read_turn(n), n.get(VECTORS)) for n in recall_index.turns_on(memory, shelf))
-
-    most = memory.settings.recall_cache_mb * 1e6
-    return [
-        recall_index.CACHE.get(key, shelf.get("stamp"), partial(build, shelf), most)
-        for key, shelf in memory.nodes.walk(KeyKind.SHELF)
-    ]
-
-
-class _Source(NamedTuple):
-    node: Node
-    turn: Turn
-    derived: TurnFacts
+FIT_BONUS = 0.3
+"""How much higher than its passage a fact scores when it fits the question in every way."""
+_TIE_BREAK = 1e-6
+"""Just enough of a score to put one item above another."""
+_AFTER_EVERY_MOMENT = "~"
 
 
 @dataclass
 class RecallItem:
+    """One row of `recall`: a fact, or a passage of a turn. `ending` says what has superseded it, if anything."""
+
     kind: Literal["fact", "turn"]
     text: str
     score: float
@@ -56,95 +43,216 @@ class RecallItem:
     ending: Ending | None
 
 
-class RecallItemBuilder:
-    """Facts come from deriving the turns, because an entity's edges would cost all that was ever said of it.
+class _LoadedTurn(NamedTuple):
+    node: Node
+    turn: Turn
+    turn_facts: TurnFacts
 
-    `in_scope` says whether the turn with a key may be shown.
+
+class _Statement(NamedTuple):
+    """A fact as one turn states it, with what had ended it by the time that is asked about."""
+
+    source: _LoadedTurn
+    fact: Fact
+    ending: Ending | None
+
+
+class _Topic(NamedTuple):
+    """What is equal for the facts that can supersede each other. A single-valued relation has None as its tail."""
+
+    head: Identity
+    relation: str
+    tail: tuple[str, str] | None
+
+
+class _RowKey(NamedTuple):
+    """What is equal for the statements that are shown as one row. A tail is given by its type and its name."""
+
+    topic: _Topic
+    tail: tuple[str, str]
+    stance: str
+    ended_by: Event | None
+
+
+@dataclass
+class _FactRow:
+    statement: _Statement
+    score: float
+
+
+class _Passage(NamedTuple):
+    """A hit's item, and the keys of the fact rows that would say all that it does."""
+
+    item: RecallItem
+    repeated_by: list[_RowKey]
+
+
+class RecallItemBuilder:
+    """Builds the items of one `recall`, by the rules in `facts/current.py`.
+
+    Facts are built from the turns that were found, because reading an entity's edges would cost all that was ever said
+    of it.
+
+    `in_scope` tells whether the turn with a key may be shown.
     """
 
     def __init__(
         self, memory: Memory, vocabulary: Vocabulary, as_of: datetime | None, in_scope: Callable[[str], bool]
     ) -> None:
         self._memory = memory
-        self._derive = partial(build_facts, vocabulary=vocabulary, corrections=memory.corrections(vocabulary))
+        self._vocabulary = vocabulary
+        self._corrections = Corrections(memory.stored.corrections, vocabulary)
         self._as_of = as_of
         self._in_scope = cache(in_scope)
         self._timelines = Timelines(memory, Trash())
-        self._sources: dict[str, _Source | None] = {}
-        self._rivals: dict[object, dict[object, RecallItem]] = defaultdict(dict)
+        self._loaded_turns: dict[str, _LoadedTurn | None] = {}
+        self._fact_rows: dict[_RowKey, _FactRow] = {}
 
-    def of(self, hits: Iterable[Hit], fit: Callable[[Fact], float]) -> list[RecallItem]:
-        """Best first. A passage that says no more than one of its facts is left out."""
-        passages: dict[object, RecallItem] = {}
+    def build(self, hits: Iterable[Hit], fit: Callable[[Fact], float]) -> list[RecallItem]:
+        """Return the items for these hits, best first. `fit` says how well a fact fits the question, from 0 to 1.
+
+        A passage that says no more than one of the fact rows is left out.
+        """
+        passages = []
         for hit in hits:
             self._memory.graph.check_abort()
-            if not (source := self._source(hit.turn)):
-                continue
-            text, facts = source.turn.text[hit.start : hit.end].strip(), list(_stated_in(source, hit))
-            for fact in facts:
-                if fit(fact):
-                    self._add(source, fact, hit.score + FIT * fit(fact))
-                if successor := self._successor(source, fact):
-                    self._add(*successor, hit.score + _STEP)
-            if not any(fit(fact) and fact.evidence == text for fact in facts):
-                ending = min(filter(None, (self._ending(source, fact) for fact in facts)), default=None)
-                passages.setdefault(
-                    (text, ending), RecallItem("turn", text, hit.score, source.node, source.turn, ending)
-                )
-        facts_found = (memo for rivals in self._rivals.values() for memo in _newest_on_top(rivals.values()))
-        return sorted([*facts_found, *passages.values()], key=lambda memo: -memo.score)
+            if source := self._load_turn(hit.turn):
+                passages.append(self._read_hit(source, hit, fit))
+        items = [*self._fact_items(), *self._passage_items(passages)]
+        return sorted(items, key=lambda item: -item.score)
 
-    def _add(self, source: _Source, fact: Fact, score: float) -> None:
-        """A fact that is said twice is shown once, and in the user's words rather than the assistant's."""
-        ending, tail = self._ending(source, fact), (fact.tail.label, fact.tail.name)
-        memo = RecallItem("fact", _wording(source.derived, fact), score, source.node, source.turn, ending)
-        rivals = self._rivals[fact.head, fact.relation, fact.single_valued or tail]
-        known = rivals.setdefault(key := (tail, fact.stance, ending and ending.by), memo)
-        if known.turn.role == "assistant" != memo.turn.role:
-            rivals[key] = memo
-        rivals[key].score = max(known.score, score)
+    def _read_hit(self, source: _LoadedTurn, hit: Hit, fit: Callable[[Fact], float]) -> _Passage:
+        """Add rows for a hit's facts that fit the question and for what has superseded any, and return its passage."""
+        text = source.turn.text[hit.start : hit.end].strip()
+        repeated_by = []
+        endings = []
+        for fact in _firm_facts_in(source, hit):
+            statement = self._statement(source, fact)
+            if fact_fit := fit(fact):
+                self._add_row(statement, hit.score + FIT_BONUS * fact_fit)
+                if fact.evidence == text:
+                    repeated_by.append(_row_key(statement))
+            if statement.ending:
+                endings.append(statement.ending)
+                self._add_successor(statement, hit.score)
+        item = RecallItem("turn", text, hit.score, source.node, source.turn, min(endings, default=None))
+        return _Passage(item, repeated_by)
 
-    def _successor(self, source: _Source, fact: Fact) -> tuple[_Source, Fact] | None:
-        """What holds in place of a superseded fact, however many came between."""
-        if not (ending := self._ending(source, fact)):
-            return None
-        event = self._timelines.about(fact).last_word(ending.by, self._as_of)
-        if self._in_scope(event.turn) and (later := self._source(event.turn)):
-            for each in later.derived.facts.values():
-                if (each.head, each.relation) == (fact.head, fact.relation) and self._timelines.states(each, event):
-                    return later, each
-        return None
+    def _add_row(self, statement: _Statement, score: float) -> None:
+        """Add a fact's row. One that is said twice is shown once, with its best score, in the user's words if any."""
+        row = self._fact_rows.setdefault(_row_key(statement), _FactRow(statement, score))
+        row.score = max(row.score, score)
+        if _is_by_assistant(row.statement) and not _is_by_assistant(statement):
+            row.statement = statement
 
-    def _ending(self, source: _Source, fact: Fact) -> Ending | None:
+    def _add_successor(self, statement: _Statement, score: float) -> None:
+        """Add a row just above `score` for what holds in place of a superseded fact, however many came between."""
+        if statement.ending is None:
+            return
+        fact = statement.fact
+        event = self._timelines.timeline_of(fact).last_word(statement.ending.by, self._as_of)
+        for candidate in self._statements_on_subject(event.turn, fact):
+            if self._timelines.is_event_of(event, candidate.fact):
+                self._add_row(candidate, score + _TIE_BREAK)
+                return
+
+    def _statements_on_subject(self, turn_key: str, fact: Fact) -> Iterator[_Statement]:
+        """Yield a turn's statements that have this fact's head and relation. Yield none if it may not be shown."""
+        source = self._load_turn(turn_key) if self._in_scope(turn_key) else None
+        if source is None:
+            return
+        for candidate in source.turn_facts.facts.values():
+            if (candidate.head, candidate.relation) == (fact.head, fact.relation):
+                yield self._statement(source, candidate)
+
+    def _fact_items(self) -> list[RecallItem]:
+        items_by_topic = defaultdict(list)
+        for key, row in self._fact_rows.items():
+            source, fact, ending = row.statement
+            text = _wording(source.turn_facts, fact)
+            items_by_topic[key.topic].append(RecallItem("fact", text, row.score, source.node, source.turn, ending))
+        return [item for items in items_by_topic.values() for item in _score_newer_above_older(items)]
+
+    def _passage_items(self, passages: list[_Passage]) -> list[RecallItem]:
+        """Return the passages that no fact row repeats. Of those with the same text and ending, the first is kept."""
+        items: dict[tuple[str, Ending | None], RecallItem] = {}
+        for item, repeated_by in passages:
+            if not any(key in self._fact_rows for key in repeated_by):
+                items.setdefault((item.text, item.ending), item)
+        return list(items.values())
+
+    def _statement(self, source: _LoadedTurn, fact: Fact) -> _Statement:
         ending = self._timelines.ending(source.turn, fact)
-        return ending if ending and (self._as_of is None or ending.at <= self._as_of) else None
+        if ending and not current.has_ended(ending.at, self._as_of):
+            ending = None
+        return _Statement(source, fact, ending)
 
-    def _source(self, key: str) -> _Source | None:
-        if key not in self._sources:
-            node = self._memory.nodes.find(key)
-            self._sources[key] = _Source(node, turn := read_turn(node), self._derive(turn)) if node else None
-        return self._sources[key]
+    def _load_turn(self, key: str) -> _LoadedTurn | None:
+        """Return the turn with this key and its facts, which are built once. Return None if there is no such turn."""
+        if key not in self._loaded_turns:
+            self._loaded_turns[key] = None
+            if node := self._memory.nodes.find(key):
+                turn = read_turn(node)
+                turn_facts = build_facts(turn, self._vocabulary, self._corrections)
+                self._loaded_turns[key] = _LoadedTurn(node, turn, turn_facts)
+        return self._loaded_turns[key]
 
-
-def _stated_in(source: _Source, hit: Hit) -> Iterator[Fact]:
-    """A plan or a question is no fact, and is left to its passage."""
-    extraction = source.turn.extraction
-    for fact in source.derived.facts.values():
-        relations = (extraction.relations[index] for index in fact.sources)
-        places = (max(extraction.entities[end].start for end in (each.head, each.tail)) for each in relations)
-        if fact.stance in ("asserted", "negated") and any(hit.start <= place < hit.end for place in places):
-            yield fact
-
-
-def _wording(derived: TurnFacts, fact: Fact) -> str:
-    head, tail = (USER if end == THE_USER else derived.entities[end].text for end in (fact.head, fact.tail))
-    denial = "It is not so that " * (fact.stance == "negated")
-    return f'{denial}{head} {fact.relation.replace("_", " ")} {tail}: "{fact.evidence}"'
+    # An older name.
+    of = build
 
 
-def _newest_on_top(rivals: Iterable[RecallItem]) -> list[RecallItem]:
-    """Raises each above all that ended before it."""
-    ordered = sorted(rivals, key=lambda memo: (memo.ending.by.moment if memo.ending else "~", memo.turn.at))
-    for earlier, later in pairwise(ordered):
-        later.score = max(later.score, earlier.score + _STEP)
-    return ordered
+def _firm_facts_in(source: _LoadedTurn, hit: Hit) -> Iterator[Fact]:
+    """Yield the facts that a hit's passage asserts or negates. A plan or a question is left to its passage.
+
+    A fact is in the passage where the later of its two ends starts.
+    """
+    spans, relations = source.turn.extraction.entities, source.turn.extraction.relations
+    for fact in source.turn_facts.facts.values():
+        if not current.is_firm(fact.stance):
+            continue
+        for relation_index in fact.sources:
+            relation = relations[relation_index]
+            offset = max(spans[relation.head].start, spans[relation.tail].start)
+            if hit.start <= offset < hit.end:
+                yield fact
+                break
+
+
+def _is_by_assistant(statement: _Statement) -> bool:
+    return current.is_assistant(statement.source.turn.role)
+
+
+def _tail_of(fact: Fact) -> tuple[str, str]:
+    return fact.tail.label, fact.tail.name
+
+
+def _row_key(statement: _Statement) -> _RowKey:
+    fact, ending = statement.fact, statement.ending
+    topic = _Topic(fact.head, fact.relation, None if fact.single_valued else _tail_of(fact))
+    return _RowKey(topic, _tail_of(fact), fact.stance, ending.by if ending else None)
+
+
+def _wording(turn_facts: TurnFacts, fact: Fact) -> str:
+    """Return a fact as a sentence, followed by the words that state it."""
+    head, tail = (USER if end == THE_USER else turn_facts.entities[end].text for end in (fact.head, fact.tail))
+    sentence = f"{head} {fact.relation.replace('_', ' ')} {tail}"
+    if fact.stance == "negated":
+        sentence = f"It is not so that {sentence}"
+    return f'{sentence}: "{fact.evidence}"'
+
+
+def _score_newer_above_older(items: Iterable[RecallItem]) -> list[RecallItem]:
+    """Raise the score of each of one topic's facts above those of all that ended before it, and return the facts."""
+
+    def end_and_start(item: RecallItem) -> tuple[str, datetime]:
+        end = item.ending.by.moment if item.ending else _AFTER_EVERY_MOMENT
+        return end, item.turn.at
+
+    oldest_first = sorted(items, key=end_and_start)
+    for earlier, later in pairwise(oldest_first):
+        later.score = max(later.score, earlier.score + _TIE_BREAK)
+    return oldest_first
+
+
+# An older name.
+blocks_of = read_blocks

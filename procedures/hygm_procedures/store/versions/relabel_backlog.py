@@ -1,6 +1,7 @@
-"""Which of a user's turns an adoption has still to reach."""
+"""Tracks which of a user's turns still have to be relabelled after an adoption.
 
-import json
+Relabelling walks all the turns in the order of their keys, a batch at a time. The memory's node stores how far it is.
+"""
 
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.ontology.catalog import Catalog
@@ -11,41 +12,55 @@ from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_extraction
 
-GLANCE = 0.05
-"""What looking at a turn costs, as a share of relabelling one span or relation."""
+UNAFFECTED_TURN_COST = 0.05
+"""What reading a turn that needs no change costs, as a share of relabelling one span or relation."""
 
 
 def remaining(memory: Memory) -> int:
-    """The turns that have not been looked at since the last adoption that affects any."""
-    return int(memory.get("relabel_remaining", 0))
+    """Return the number of turns that have not been looked at since the last adoption that affected any."""
+    return int(memory.stored.relabel_remaining or 0)
 
 
 def schedule(memory: Memory, before: Catalog, after: Catalog) -> None:
-    """Starts the walk over, for the labels that this adoption affects and those that an unfinished one does."""
-    used = memory.stored.labels_in_use - {Ref("relation", UNTYPED)}
-    if affected := changed_meanings(before, after, used):
-        if memory.get("corrections"):
-            # A correction made on one type now reaches the mentions of any that is merged with it.
-            affected |= {ref for ref in used if ref.kind == "node"}
-        labels = json.dumps(sorted(affected | _labels(memory)))
-        memory.set(relabel_labels=labels, relabel_after=None, relabel_remaining=memory.get("turns"))
+    """Start the walk over if this adoption affects a label in use. The labels of an unfinished walk are kept."""
+    stored = memory.stored
+    labels_in_use = stored.labels_in_use - {Ref("relation", UNTYPED)}
+    affected_labels = changed_meanings(before, after, labels_in_use)
+    if not affected_labels:
+        return
+    if stored.corrections:
+        # A correction made on one type now reaches the mentions of any type that is merged with it.
+        affected_labels |= {label for label in labels_in_use if label.kind == "node"}
+    stored.relabel_labels |= affected_labels
+    stored.relabel_after = None
+    stored.relabel_remaining = stored.turn_count
 
 
-def take(memory: Memory, limit: int) -> list[Node]:
-    """The next affected turns, up to about `limit` affected spans and relations."""
-    labels, after, work = _labels(memory), memory.get("relabel_after", ""), 0.0
+def next_batch(memory: Memory, limit: int) -> list[Node]:
+    """Return the next turns to relabel, up to about `limit` affected spans and relations, and move past them."""
+    stored = memory.stored
+    labels = stored.relabel_labels
+    last_key = stored.relabel_after or ""
     turns: list[Node] = []
-    for looked, (key, node) in enumerate(memory.nodes.walk(KeyKind.TURN, after)):
-        if work >= limit:
-            # Turns that arrive meanwhile are walked too, so the count alone cannot say when it is over.
-            memory.set(relabel_after=after, relabel_remaining=max(1, remaining(memory) - looked))
+    cost = 0.0
+    for turns_read, (key, node) in enumerate(memory.nodes.walk(KeyKind.TURN, last_key)):
+        if cost >= limit:
+            stored.relabel_after = last_key
+            # Turns that arrive meanwhile are walked too, so the count alone cannot say when the walk is over.
+            stored.relabel_remaining = max(1, remaining(memory) - turns_read)
             return turns
-        affected = sum(ref in labels for ref in read_extraction(node).refs())
-        turns += [node] if affected else []
-        work, after = work + (affected or GLANCE), key
-    memory.set(relabel_labels=None, relabel_after=None, relabel_remaining=None)
+        affected_count = sum(label in labels for label in read_extraction(node).refs())
+        if affected_count:
+            turns.append(node)
+            cost += affected_count
+        else:
+            cost += UNAFFECTED_TURN_COST
+        last_key = key
+    stored.relabel_labels = set()
+    stored.relabel_after = None
+    stored.relabel_remaining = None
     return turns
 
 
-def _labels(memory: Memory) -> set[Ref]:
-    return memory.stored.relabel_labels
+# An older name.
+take = next_batch

@@ -1,4 +1,4 @@
-"""Sums up a survey as it goes, in memory that follows the number of labels and not the size of the user."""
+"""Sums up a survey as it goes. The memory that this takes grows with the number of labels, and not with the user."""
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
@@ -6,72 +6,92 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hygm_procedures.ontology.labels import UNTYPED, USER, Kind
-from hygm_procedures.store.versions.survey import Finding
-from hygm_procedures.store.versions.violations import SEEN_USER, SeenEntity
+from hygm_procedures.store.versions.survey import EntityWithFacts
+from hygm_procedures.store.versions.violations import CHECKED_USER, CheckedEntity, CheckedFact
 
 
 class Violation(NamedTuple):
+    """One way in which entities (`kind` is "node") or facts (`kind` is "relation") break the ontology."""
+
     kind: Kind
     reason: str
 
 
 class SurveyTotals:
-    """`limit` bounds `top_entities` and each list of `samples`.
+    """Counts entities and facts by label, and violations by reason.
 
-    `relation_sets` has the number of pairs of ends that each set of relations links.
+    `top_entities` has the entities with the most facts, each after its degree, and `samples` has the first examples of
+    each violation in alphabetical order. `limit` bounds the length of these lists.
+
+    `relation_sets` counts, for each set of relations, the pairs of a head and a tail that exactly those relations link.
     """
 
-    def __init__(self, findings: Iterable[Finding] = (), limit: int = 0) -> None:
+    def __init__(self, surveyed: Iterable[EntityWithFacts] = (), limit: int = 0) -> None:
         self.entities: Counter[str] = Counter()
         self.relations: Counter[str] = Counter()
         self.violations: Counter[Violation] = Counter()
         self.samples: dict[Violation, list[str]] = defaultdict(list)
-        self.top_entities: list[tuple[int, SeenEntity]] = []
+        self.top_entities: list[tuple[int, CheckedEntity]] = []
         self.relation_sets: Counter[frozenset[str]] = Counter()
         self._limit = limit
-        for finding in findings:
-            self.add(finding)
+        for entity_with_facts in surveyed:
+            self.add(entity_with_facts)
 
-    def add(self, finding: Finding) -> None:
-        if finding.entity is not SEEN_USER:
-            self._add_entity(finding.entity, finding.degree)
-        self._add_facts(finding)
+    @property
+    def nonconformant_entities(self) -> int:
+        return self._count_violations("node")
 
-    def nonconformant(self) -> dict[str, int]:
-        by_kind: Counter[Kind] = Counter()
-        for violation, count in self.violations.items():
-            by_kind[violation.kind] += count
-        return {"nonconformant_entities": by_kind["node"], "nonconformant_relations": by_kind["relation"]}
+    @property
+    def nonconformant_relations(self) -> int:
+        return self._count_violations("relation")
 
-    def _add_entity(self, entity: SeenEntity, degree: int) -> None:
+    def add(self, entity_with_facts: EntityWithFacts) -> None:
+        entity, facts, degree = entity_with_facts
+        if entity is not CHECKED_USER:
+            self._add_entity(entity, degree)
+        self._add_facts_of_one_tail(facts)
+
+    def _count_violations(self, kind: Kind) -> int:
+        return sum(count for violation, count in self.violations.items() if violation.kind == kind)
+
+    def _add_entity(self, entity: CheckedEntity, degree: int) -> None:
         self.entities[entity.label] += 1
         if entity.violation:
             self._add_violation(Violation("node", entity.violation), entity.text)
         if degree and entity.label != USER:
-            insort(self.top_entities, (degree, entity), key=_rank)
+            insort(self.top_entities, (degree, entity), key=_top_entity_order)
             del self.top_entities[self._limit :]
 
-    def _add_facts(self, finding: Finding) -> None:
+    def _add_facts_of_one_tail(self, facts: list[CheckedFact]) -> None:
         relations_by_head = defaultdict(set)
-        for fact in finding.facts:
+        for fact in facts:
             self.relations[fact.relation] += 1
             if fact.violation:
-                wording = f"{fact.head.text} {fact.relation} {fact.tail.text}"
-                self._add_violation(Violation("relation", fact.violation), wording)
+                sample = f"{fact.head.text} {fact.relation} {fact.tail.text}"
+                self._add_violation(Violation("relation", fact.violation), sample)
             if fact.relation != UNTYPED:
                 relations_by_head[fact.head.key].add(fact.relation)
-        self.relation_sets.update(map(frozenset, relations_by_head.values()))
+        for relations in relations_by_head.values():
+            self.relation_sets[frozenset(relations)] += 1
 
-    def _add_violation(self, violation: Violation, text: str) -> None:
+    def _add_violation(self, violation: Violation, sample: str) -> None:
         self.violations[violation] += 1
         samples = self.samples[violation]
-        place = bisect_left(samples, text)
-        if samples[place : place + 1] != [text]:
-            samples.insert(place, text)
+        index = bisect_left(samples, sample)
+        already_listed = index < len(samples) and samples[index] == sample
+        if not already_listed:
+            samples.insert(index, sample)
             del samples[self._limit :]
 
+    # An older form of the two properties.
+    def nonconformant(self) -> dict[str, int]:
+        return {
+            "nonconformant_entities": self.nonconformant_entities,
+            "nonconformant_relations": self.nonconformant_relations,
+        }
 
-def _rank(candidate: tuple[int, SeenEntity]) -> tuple[int, str, str]:
-    """Of namesakes with one degree, the oldest comes first."""
-    degree, entity = candidate
+
+def _top_entity_order(degree_and_entity: tuple[int, CheckedEntity]) -> tuple[int, str, str]:
+    """Sort by degree, highest first, and then by text. Of namesakes with the same degree, the oldest comes first."""
+    degree, entity = degree_and_entity
     return -degree, entity.text, entity.entity_id or ""

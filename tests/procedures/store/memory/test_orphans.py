@@ -49,7 +49,7 @@ def test_a_user_who_is_created_again_starts_empty_and_the_old_memory_can_still_b
     assert [row["tail"] for row in orphaned.rows("facts", user, {"history": True})] == ["Oslo"]
     assert [turn.name for turn in orphaned.picture().nodes("Turn", user_id="ada")] == ["I live in Oslo"]
     assert forget_all(orphaned, user, limit=20) == 156
-    assert [found.id for found in orphaned.picture().nodes()] == ([] if node is None else [node])
+    assert [remaining.id for remaining in orphaned.picture().nodes()] == ([] if node is None else [node])
 
 
 def test_a_node_that_was_given_another_id_frees_the_old_one(host):
