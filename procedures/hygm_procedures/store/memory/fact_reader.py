@@ -10,8 +10,10 @@ from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import KEY, MENTIONED_IN, SOURCES
 from hygm_procedures.core.text import short_hash
 from hygm_procedures.facts import current
-from hygm_procedures.store.graph.protocol import Edge, Node
-from hygm_procedures.store.memory.entities import is_derived, namesake_prefix
+from hygm_procedures.facts.identity import THE_USER
+from hygm_procedures.facts.turn_facts import Fact
+from hygm_procedures.store.graph.protocol import Edge, Node, incoming
+from hygm_procedures.store.memory.entities import entity_key, is_derived, namesake_prefix
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.superseding import moment_of_edge
 
@@ -144,6 +146,27 @@ class FactReader:
             if self._filter.matches(period):
                 period.edges.sort(key=statement_order)
                 yield period
+
+
+def user_statements_of(memory: Memory, fact: Fact, as_of: datetime | None) -> list[Edge]:
+    """Return the edges by which the user had stated a fact by `as_of`, in any stance and of any namesake of its tail.
+
+    If there are any, the assistant's statements of the fact are echoes. It never walks the user's node.
+    """
+    edges = [edge for edge in _edges_of(memory, fact) if _is_statement_as_of(edge, as_of)]
+    return current.by_the_user(edges, _role_of)
+
+
+def _edges_of(memory: Memory, fact: Fact) -> Iterator[Edge]:
+    """Yield the edges with a fact's head and relation that end at its tail or at a namesake of that."""
+    head = memory.user if fact.head == THE_USER else memory.nodes.find(entity_key(memory.names, fact.head))
+    if head is None:
+        return
+    if fact.tail == THE_USER:
+        yield from (edge for edge in head.out_edges() if edge.type == fact.relation and edge.end.id == memory.user.id)
+        return
+    for _, tail in memory.nodes.walk(namesake_prefix(entity_key(memory.names, fact.tail))):
+        yield from (edge for edge in incoming(tail, fact.relation) if edge.start.id == head.id)
 
 
 def _is_statement_as_of(edge: Edge, as_of: datetime | None) -> bool:

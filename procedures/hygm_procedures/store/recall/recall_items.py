@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.facts import current
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
@@ -17,8 +18,9 @@ from hygm_procedures.facts.turn_facts import Fact, TurnFacts, build_facts
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.recall.ranking import Hit
-from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.graph.protocol import Edge, Node
 from hygm_procedures.store.graph.trash import Trash
+from hygm_procedures.store.memory.fact_reader import statement_order, user_statements_of
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.memory.superseding import Timelines
@@ -91,7 +93,7 @@ class RecallItemBuilder:
     """Builds the items of one `recall`, by the rules in `facts/current.py`.
 
     Facts are built from the turns that were found, because reading an entity's edges would cost all that was ever said
-    of it.
+    of it. Edges are read only for a fact that was found in the assistant's words alone.
 
     `in_scope` tells whether the turn with a key may be shown.
     """
@@ -118,6 +120,7 @@ class RecallItemBuilder:
             self._memory.graph.check_abort()
             if source := self._load_turn(hit.turn):
                 passages.append(self._read_hit(source, hit, fit))
+        self._replace_echoes()
         items = [*self._fact_items(), *self._passage_items(passages)]
         return sorted(items, key=lambda item: -item.score)
 
@@ -155,6 +158,31 @@ class RecallItemBuilder:
             if self._timelines.is_event_of(event, candidate.fact):
                 self._add_row(candidate, score + _TIE_BREAK)
                 return
+
+    def _replace_echoes(self) -> None:
+        """Drop each row in the assistant's words that the user has spoken on, and show the user's last firm word."""
+        for key, row in list(self._fact_rows.items()):
+            if not _is_by_assistant(row.statement):
+                continue
+            user_edges = user_statements_of(self._memory, row.statement.fact, self._as_of)
+            if not user_edges:
+                continue
+            del self._fact_rows[key]
+            if replacement := self._last_firm_statement(user_edges, row.statement.fact):
+                self._add_row(replacement, row.score)
+                self._add_successor(replacement, row.score)
+
+    def _last_firm_statement(self, edges: list[Edge], fact: Fact) -> _Statement | None:
+        """Return the last assertion or negation among a fact's edges, unless its turn may not be shown."""
+        firm_edges = [edge for edge in edges if current.is_firm(edge.get("stance"))]
+        if not firm_edges:
+            return None
+        edge = max(firm_edges, key=statement_order)
+        turn_key = self._memory.names.key(KeyKind.TURN, edge.get("session_id"), edge.get("turn_id"))
+        for candidate in self._statements_on_subject(turn_key, fact):
+            if _tail_of(candidate.fact) == _tail_of(fact) and candidate.fact.stance == edge.get("stance"):
+                return candidate
+        return None
 
     def _statements_on_subject(self, turn_key: str, fact: Fact) -> Iterator[_Statement]:
         """Yield a turn's statements that have this fact's head and relation. Yield none if it may not be shown."""
