@@ -42,7 +42,7 @@ def facts(client: Client, number: int) -> None:
 
 def forget_but_delete_nothing(client: Client, number: int) -> None:
     with client.driver.session() as session, session.begin_transaction() as transaction:
-        call = replace(procedures.forget("ada", number), deleting=None)
+        call = replace(procedures.forget("ada", number), deletes_obsolete=False)
         assert client.using(transaction).run(call).relations == SESSION
         transaction.rollback()
 

@@ -63,12 +63,12 @@ def artifact(insights: int) -> str:
 
 
 CASES: dict[str, tuple[int, Callable[[int], Call]]] = {
-    "sentences in a turn": (2000, lambda size: (calls.ingest, "s", [turn(0, size, 1)])),
-    "turns in a call": (200, lambda size: (calls.ingest, "s", [turn(n, 1, 1) for n in range(size)])),
-    "facts in a turn": (200, lambda size: (calls.ingest, "s", [turn(0, size, size)])),
-    "types in JSON": (100, lambda size: (calls.load_ontology, yaml(size))),
-    "types in Turtle": (100, lambda size: (calls.load_ontology, turtle(size))),
-    "insights in an artifact": (200, lambda size: (calls.load, artifact(size))),
+    "sentences in a turn": (2000, lambda size: (calls.ingest.ingest, "s", [turn(0, size, 1)])),
+    "turns in a call": (200, lambda size: (calls.ingest.ingest, "s", [turn(n, 1, 1) for n in range(size)])),
+    "facts in a turn": (200, lambda size: (calls.ingest.ingest, "s", [turn(0, size, size)])),
+    "types in JSON": (100, lambda size: (calls.ontology.load_ontology, yaml(size))),
+    "types in Turtle": (100, lambda size: (calls.ontology.load_ontology, turtle(size))),
+    "insights in an artifact": (200, lambda size: (calls.corpus.load, artifact(size))),
 }
 
 

@@ -3,30 +3,31 @@
 `user` is a `User` node, or a user id. `options` is an optional map.
 """
 
-# Import nothing else here: a reload drops every module whose name starts like one of these.
+# Import no other package here: a reload drops every module whose name starts like one of these.
 import mgp
 
 from hygm_procedures import calls
+from hygm_procedures.api.procedures.conformance import ENFORCE, ONTOLOGY_REPORT
+from hygm_procedures.api.procedures.entities import MERGE_ENTITIES, SPLIT_ENTITY
+from hygm_procedures.api.procedures.facts import FACTS
+from hygm_procedures.api.procedures.forget import FORGET, FORGET_USER
+from hygm_procedures.api.procedures.ingest import EXTRACT, INGEST, REEXTRACT
+from hygm_procedures.api.procedures.jobs import DERIVE, ENQUEUE, JOBS
+from hygm_procedures.api.procedures.ontology import (
+    ADOPT,
+    CONFIGURE,
+    DIFF,
+    LOAD_ONTOLOGY,
+    ONTOLOGY,
+    PROPOSE,
+    REJECT,
+    RELABEL,
+    VERSIONS,
+)
+from hygm_procedures.api.procedures.recall import RECALL, REINDEX
+from hygm_procedures.api.procedures.status import SETTINGS, STATUS
 from hygm_procedures.memgraph import run
-
-_INGESTED = mgp.Record(
-    session=mgp.Vertex,
-    session_id=mgp.Any,
-    ontology_version=int,
-    turns=int,
-    skipped=int,
-    mentions=int,
-    entities=int,
-    relations=int,
-    dropped=mgp.Map,
-    nonconformant_entities=int,
-    nonconformant_relations=int,
-    warnings=mgp.List[str],
-)
-_CORRECTED = mgp.Record(entity=mgp.Vertex, entity_id=str, text=str)
-_FORGOTTEN = mgp.Record(
-    sessions=int, turns=int, entities=int, relations=int, jobs=int, remaining=int, warnings=mgp.List[str]
-)
+from hygm_procedures.signatures import fields_of
 
 
 @mgp.write_proc
@@ -36,9 +37,9 @@ def ingest(
     session_id: mgp.Nullable[mgp.Any],
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
-) -> _INGESTED:
+) -> fields_of(INGEST):
     """Store a session's new turns, and write their entities and facts. Options: `started_at`, `append`."""
-    return run(ctx, calls.ingest, user, session_id, turns, options)
+    return run(ctx, calls.ingest.ingest, user, session_id, turns, options)
 
 
 @mgp.write_proc
@@ -48,9 +49,9 @@ def enqueue(
     session_id: mgp.Nullable[mgp.Any],
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
-) -> mgp.Record(job_id=str):
+) -> fields_of(ENQUEUE):
     """As `ingest`, but later, by the worker."""
-    return run(ctx, calls.enqueue, user, session_id, turns, options)
+    return run(ctx, calls.jobs.enqueue, user, session_id, turns, options)
 
 
 @mgp.read_proc
@@ -59,58 +60,24 @@ def extract(
     user: mgp.Nullable[mgp.Any],
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
-) -> mgp.Record(
-    head=str,
-    head_type=str,
-    relation=mgp.Nullable[str],
-    tail=mgp.Nullable[str],
-    tail_type=mgp.Nullable[str],
-    confidence=float,
-    evidence=mgp.Nullable[str],
-    stance=mgp.Nullable[str],
-    value=mgp.Nullable[mgp.Any],
-    conformant=bool,
-    turn=int,
-):
+) -> fields_of(EXTRACT):
     """What `ingest` would find, a row per fact or lone mention. Options: `version`, `started_at`."""
-    return run(ctx, calls.extract, user, turns, options)
+    return run(ctx, calls.ingest.extract, user, turns, options)
 
 
 @mgp.write_proc
-def reextract(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], session_id: mgp.Nullable[mgp.Any]) -> _INGESTED:
+def reextract(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], session_id: mgp.Nullable[mgp.Any]) -> fields_of(REEXTRACT):
     """Extract one session again, under the adopted version."""
-    return run(ctx, calls.reextract, user, session_id)
+    return run(ctx, calls.ingest.reextract, user, session_id)
 
 
 @mgp.read_proc
-def facts(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    head=str,
-    head_type=str,
-    head_id=mgp.Nullable[str],
-    head_node=mgp.Vertex,
-    relation=str,
-    tail=str,
-    tail_type=str,
-    tail_id=mgp.Nullable[str],
-    tail_node=mgp.Vertex,
-    value=mgp.Nullable[mgp.Any],
-    value_end=mgp.Nullable[mgp.Any],
-    unit=mgp.Nullable[str],
-    currency=mgp.Nullable[str],
-    stance=str,
-    valid_at=mgp.Any,
-    superseded=bool,
-    superseded_at=mgp.Nullable[mgp.Any],
-    confidence=float,
-    evidence=mgp.List[mgp.Map],
-    edge=mgp.Edge,
-    cursor=str,
-):
+def facts(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(FACTS):
     """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `history`, `stance`.
 
     For a page of the rows, pass `limit`, and as `after` the `cursor` of the last row before it.
     """
-    return run(ctx, calls.facts, user, options)
+    return run(ctx, calls.facts.facts, user, options)
 
 
 @mgp.read_proc
@@ -120,177 +87,121 @@ def recall(
     text: mgp.Nullable[str],
     options: mgp.Nullable[mgp.Map] = None,
     jobs: mgp.Nullable[mgp.List[mgp.Vertex]] = None,
-) -> mgp.Record(
-    kind=str,
-    text=str,
-    score=float,
-    valid_at=mgp.Any,
-    superseded=bool,
-    superseded_at=mgp.Nullable[mgp.Any],
-    session_id=mgp.Any,
-    turn_id=mgp.Any,
-    role=str,
-    turn=mgp.Vertex,
-    queued=mgp.Nullable[int],
-    warnings=mgp.List[str],
-):
+) -> fields_of(RECALL):
     """The facts and passages that bear on a text, best first. With the user's job nodes, it counts those `queued`.
 
     Options: `limit`, `max_chars`, `as_of`, `since`, `until`, `now`, `sessions`, `roles`, `signals`.
     """
-    return run(ctx, calls.recall, user, text, options, jobs)
+    return run(ctx, calls.recall.recall, user, text, options, jobs)
 
 
 @mgp.write_proc
-def reindex(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    turns=int, remaining=int
-):
+def reindex(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(REINDEX):
     """Give `recall` the next turns that its index lacks. Repeat it until `remaining` is 0. Options: `limit`."""
-    return run(ctx, calls.reindex, user, options)
+    return run(ctx, calls.recall.reindex, user, options)
 
 
 @mgp.write_proc
 def merge_entities(
     ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], keep: mgp.Nullable[mgp.Any], other: mgp.Nullable[mgp.Any]
-) -> _CORRECTED:
+) -> fields_of(MERGE_ENTITIES):
     """Make two entities one, now and for later mentions. Each is a node or an `entity_id`."""
-    return run(ctx, calls.merge_entities, user, keep, other)
+    return run(ctx, calls.entities.merge_entities, user, keep, other)
 
 
 @mgp.write_proc
 def split_entity(
     ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], entity: mgp.Nullable[mgp.Any], session_ids: mgp.Nullable[mgp.Any]
-) -> _CORRECTED:
+) -> fields_of(SPLIT_ENTITY):
     """Give an entity's mentions in these sessions a node of their own, and yield that."""
-    return run(ctx, calls.split_entity, user, entity, session_ids)
+    return run(ctx, calls.entities.split_entity, user, entity, session_ids)
 
 
 @mgp.write_proc
 def load_ontology(
     ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], source: str, options: mgp.Nullable[mgp.Map] = None
-) -> mgp.Record(version=int, status=str, changed=bool, remaining=int, warnings=mgp.List[str]):
+) -> fields_of(LOAD_ONTOLOGY):
     """Store YAML, JSON or OWL text as the user's next version, and adopt it.
 
     Options: `adopt`, `replace`, `format`, `classes`, `properties`.
     """
-    return run(ctx, calls.load_ontology, user, source, options)
+    return run(ctx, calls.ontology.load_ontology, user, source, options)
 
 
 @mgp.write_proc
 def propose(
     ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], changes: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None
-) -> mgp.Record(version=mgp.Nullable[int], changelog=mgp.List[mgp.Map], vetoed=mgp.List[mgp.Map]):
+) -> fields_of(PROPOSE):
     """Store a candidate from a list of `{op, kind, label, into, ...}`. Options: `name`."""
-    return run(ctx, calls.propose, user, changes, options)
+    return run(ctx, calls.ontology.propose, user, changes, options)
 
 
 @mgp.write_proc
-def derive(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    job_id=str
-):
+def derive(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(DERIVE):
     """Queue a run that grows the user's ontology from their newest sessions."""
-    return run(ctx, calls.derive, user, options)
+    return run(ctx, calls.jobs.derive, user, options)
 
 
 @mgp.write_proc
-def adopt(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], version: int) -> mgp.Record(
-    version=int, previous=int, relabelled_entities=int, relabelled_relations=int, remaining=int, queued=int
-):
+def adopt(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], version: int) -> fields_of(ADOPT):
     """Adopt a candidate, or roll back to a superseded version, and relabel one batch."""
-    return run(ctx, calls.adopt, user, version)
+    return run(ctx, calls.ontology.adopt, user, version)
 
 
 @mgp.write_proc
-def reject(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], version: int, reason: mgp.Nullable[str] = None) -> mgp.Record(
-    version=int
+def reject(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], version: int, reason: mgp.Nullable[str] = None) -> fields_of(
+    REJECT
 ):
     """Keep a candidate as rejected."""
-    return run(ctx, calls.reject, user, version, reason)
+    return run(ctx, calls.ontology.reject, user, version, reason)
 
 
 @mgp.write_proc
-def relabel(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    entities=int, relations=int, remaining=int
-):
+def relabel(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(RELABEL):
     """Relabel the next batch. Repeat it until `remaining` is 0. Options: `limit`."""
-    return run(ctx, calls.relabel, user, options)
+    return run(ctx, calls.ontology.relabel, user, options)
 
 
 @mgp.write_proc
-def enforce(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    nonconformant_entities=int, nonconformant_relations=int
-):
+def enforce(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(ENFORCE):
     """Set and clear `ontology_conformant`. Options: `sessions`."""
-    return run(ctx, calls.enforce, user, options)
+    return run(ctx, calls.conformance.enforce, user, options)
 
 
 @mgp.write_proc
-def configure(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], bounds: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    max_node_types=int,
-    max_relation_types=int,
-    retire_share=float,
-    min_observations=int,
-    substance_turns=int,
-    substance_characters=int,
-    review=bool,
+def configure(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], bounds: mgp.Nullable[mgp.Map] = None) -> fields_of(
+    CONFIGURE
 ):
     """Give a user their own bounds, and yield those in force. A null puts one back to the server's."""
-    return run(ctx, calls.configure, user, bounds)
+    return run(ctx, calls.ontology.configure, user, bounds)
 
 
 @mgp.read_proc
-def versions(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any]) -> mgp.Record(
-    version=int,
-    status=str,
-    based_on=mgp.Nullable[int],
-    name=mgp.Nullable[str],
-    created_at=mgp.Nullable[mgp.Any],
-    node_types=int,
-    relation_types=int,
-    changelog=mgp.List[mgp.Map],
-    reason=mgp.Nullable[str],
-):
+def versions(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any]) -> fields_of(VERSIONS):
     """The user's versions, oldest first."""
-    return run(ctx, calls.versions, user)
+    return run(ctx, calls.ontology.versions, user)
 
 
 @mgp.read_proc
-def diff(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], a: int, b: int) -> mgp.Record(
-    op=str, kind=str, label=str, into=mgp.Nullable[str], detail=mgp.Nullable[str]
-):
+def diff(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], a: int, b: int) -> fields_of(DIFF):
     """What changes from version `a` to version `b`, a row each."""
-    return run(ctx, calls.diff, user, a, b)
+    return run(ctx, calls.ontology.diff, user, a, b)
 
 
 @mgp.read_proc
-def ontology(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    version=int, status=str, source=str
+def ontology(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(
+    ONTOLOGY
 ):
     """The adopted version as text. Options: `version`, `format`."""
-    return run(ctx, calls.ontology, user, options)
+    return run(ctx, calls.ontology.ontology, user, options)
 
 
 @mgp.read_proc
-def ontology_report(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> mgp.Record(
-    version=int,
-    sessions=int,
-    turns=int,
-    entities=int,
-    relations=int,
-    entity_counts=mgp.List[mgp.Map],
-    relation_counts=mgp.List[mgp.Map],
-    nonconformant_entities=int,
-    nonconformant_relations=int,
-    violations=mgp.List[mgp.Map],
-    untyped_relations=int,
-    unused_types=mgp.List[str],
-    sessions_by_version=mgp.List[mgp.Map],
-    top_entities=mgp.List[mgp.Map],
-    likely_synonyms=mgp.List[mgp.Map],
-    issues=mgp.List[str],
+def ontology_report(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(
+    ONTOLOGY_REPORT
 ):
     """How well the user's graph and ontology fit each other. Options: `sessions`, `limit`."""
-    return run(ctx, calls.ontology_report, user, options)
+    return run(ctx, calls.conformance.ontology_report, user, options)
 
 
 @mgp.write_proc
@@ -300,12 +211,12 @@ def forget(
     session_id: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
     jobs: mgp.Nullable[mgp.List[mgp.Vertex]] = None,
-) -> _FORGOTTEN:
+) -> fields_of(FORGET):
     """Erase a session and its jobs. Repeat it until `remaining` is 0. Options: `turn_ids`, `limit`, `clear_cache`.
 
     `jobs` are the user's job nodes. Passing them spares it a search.
     """
-    return run(ctx, calls.forget, user, session_id, options, jobs)
+    return run(ctx, calls.forget.forget, user, session_id, options, jobs)
 
 
 @mgp.write_proc
@@ -314,35 +225,26 @@ def forget_user(
     user: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
     jobs: mgp.Nullable[mgp.List[mgp.Vertex]] = None,
-) -> _FORGOTTEN:
+) -> fields_of(FORGET_USER):
     """As `forget`, for all that hygm holds on a user. Options: `limit`, `clear_cache`."""
-    return run(ctx, calls.forget_user, user, options, jobs)
+    return run(ctx, calls.forget.forget_user, user, options, jobs)
 
 
 @mgp.read_proc
 def jobs(
     ctx: mgp.ProcCtx, options: mgp.Nullable[mgp.Map] = None, jobs: mgp.Nullable[mgp.List[mgp.Vertex]] = None
-) -> mgp.Record(
-    job_id=str,
-    kind=str,
-    state=str,
-    user_id=mgp.Nullable[mgp.Any],
-    session_id=mgp.Nullable[mgp.Any],
-    created_at=mgp.Any,
-    attempts=int,
-    error=mgp.Nullable[str],
-):
+) -> fields_of(JOBS):
     """The jobs that are not done. Options: `job_id`, `user_id`, `state`, `limit`."""
-    return run(ctx, calls.jobs, options, jobs)
+    return run(ctx, calls.jobs.jobs, options, jobs)
 
 
 @mgp.read_proc
-def status(ctx: mgp.ProcCtx) -> mgp.Record(check=str, ok=bool, detail=str):
+def status(ctx: mgp.ProcCtx) -> fields_of(STATUS):
     """The modules' version and settings, and whether the sidecar answers."""
-    return run(ctx, calls.status)
+    return run(ctx, calls.status.status)
 
 
 @mgp.read_proc
-def settings(ctx: mgp.ProcCtx) -> mgp.Record(name=str, value=str):
+def settings(ctx: mgp.ProcCtx) -> fields_of(SETTINGS):
     """The `HYGM_*` settings that these modules run with."""
-    return run(ctx, calls.settings)
+    return run(ctx, calls.status.settings)

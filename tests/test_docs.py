@@ -10,6 +10,7 @@ from hygm_procedures.core.errors import BY_CODE
 from hygm_procedures.core.settings import Settings, environment_variable
 from hygm_procedures.ontology import ManualStrategy
 from tests.support.data import ROOT
+from tests.support.procedures import PUBLIC
 from tests.support.working import drain
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -76,11 +77,10 @@ def test_the_reference_lists_exactly_the_settings_and_the_error_codes():
     assert set(re.findall(r"^\| `(\w+)`", PAGES["errors.md"], re.MULTILINE)) == set(BY_CODE)
 
 
-@pytest.mark.parametrize(("module", "page"), [("hygm.", "procedures.md"), ("corpus.", "corpus.md")])
-def test_the_reference_has_every_procedure_and_result_field(client, module, page):
-    rows = client.query("CALL mg.procedures() YIELD name, signature RETURN name, signature")
-    ours = [row for row in rows if row["name"].startswith(module)]
-    fields = {field for row in ours for field in re.findall(r"(\w+) ::", row["signature"].split(") :: (")[1])}
-    assert [row["name"] for row in ours if f"`{row['name']}(" not in PAGES[page]] == []
-    assert [field for field in fields if f"`{field}`" not in PAGES[page]] == []
-    assert "issues" in fields
+@pytest.mark.parametrize("procedure", PUBLIC, ids=lambda procedure: procedure.name)
+def test_the_reference_has_each_procedure_with_its_options_and_result_fields(procedure):
+    page = PAGES["corpus.md" if procedure.name.startswith("corpus.") else "procedures.md"]
+    options = procedure.options.model_fields if procedure.options else {}
+    assert f"`{procedure.name}(" in page
+    assert [field for field in procedure.row.model_fields if f"`{field}`" not in page] == []
+    assert [option for option in options if not re.search(f"`{option}[`:]", page)] == []

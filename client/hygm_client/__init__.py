@@ -10,19 +10,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hygm_client import errors
     from hygm_client.async_client import AsyncClient
     from hygm_client.client import Client
-    from hygm_procedures.core import errors
-    from hygm_procedures.core.errors import HygmError
+    from hygm_client.errors import HygmError
 
 __all__ = ["AsyncClient", "Client", "HygmError", "errors"]
 
-_HOMES = {"AsyncClient": "hygm_client.async_client", "Client": "hygm_client.client"}
+_MODULE_OF = {"AsyncClient": "async_client", "Client": "client", "HygmError": "errors"}
 
 
 def __getattr__(name: str) -> Any:
-    """Imports on first use, because the driver alone would make `hygm --help` slow."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(_HOMES.get(name, "hygm_procedures.core.errors"))
-    return module if name == "errors" else getattr(module, name)
+    """Import a public name when it is first used, because the driver alone would make `hygm --help` slow."""
+    if name == "errors":
+        return import_module("hygm_client.errors")
+    if name in _MODULE_OF:
+        return getattr(import_module(f"hygm_client.{_MODULE_OF[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

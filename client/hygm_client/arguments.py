@@ -6,6 +6,7 @@ from typing import Any
 
 from neo4j.time import DateTime
 
+from hygm_procedures.api.procedures.declaration import Options
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidArgumentError
 from hygm_procedures.core.text import storable
@@ -14,6 +15,8 @@ from hygm_procedures.core.times import TimeRangeError, parse_time
 
 def sendable(value: Any, name: str = "an argument", depth: int = 0) -> Any:
     """Return the value as it should be sent, or raise a coded error that calls it `name`."""
+    if isinstance(value, Options):
+        value = value.model_dump(exclude_unset=True)
     if isinstance(value, str):
         # A procedure never sees what follows a NUL, so this is the last place where that text can be saved.
         return storable(value)

@@ -1,25 +1,22 @@
-"""One call of a procedure, apart from how it is sent."""
+"""One call of a procedure as a value: its Cypher, its parameters and how to read its rows. A client sends it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Generic, Literal, TypeVar, cast
-
-from pydantic import BaseModel
+from typing import Any, Generic, TypeVar, cast
 
 from hygm_client import lookups
 from hygm_client.arguments import sendable
+from hygm_procedures.api.procedures.declaration import OBSOLETE, Procedure, ResultType
 from hygm_procedures.core.ids import Id, anonymous_user, checked_id, second_anonymous_user
 from hygm_procedures.core.job_states import JobState
 
 T = TypeVar("T")
 U = TypeVar("U")
-R = TypeVar("R", bound=BaseModel)
-Access = Literal["read", "write"]
 
 
 class Nobody(Enum):
-    """In place of a call's user: the procedure takes none. It is not None, which a caller can pass by mistake."""
+    """Stands for the user of a procedure that takes none. It is not None, which a caller can pass by mistake."""
 
     NOBODY = auto()
 
@@ -29,92 +26,106 @@ NOBODY = Nobody.NOBODY
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    """`arguments` are those that follow the user. A `read` does not write to the user's memory.
+    """A procedure with its user, and the `arguments` that follow the user.
 
-    The query finds by index all that the procedure would otherwise have to search for:
+    A procedure cannot use indexes, so the query finds for it all that it would otherwise have to search for:
 
-    - `owner` has the subqueries that find the nodes of the user or corpus. An `anonymous` call hands the procedure
-      those nodes without the user's id.
-    - The job nodes in `job_states` are passed last, narrowed by the condition `job_filter`.
-    - `with_nodes` turns the vertex ids in the argument `nodes` into nodes.
+    - `find_owner` gives the subqueries that find the nodes of the user or corpus. An `anonymous` call passes the
+      procedure those nodes without the user's id.
+    - The job nodes in `job_states` that meet the condition `job_filter` are passed as the last argument.
+    - With `with_nodes`, the vertex ids in the argument `nodes` are passed as nodes.
+    - With `counts_queued`, the query fills in the field `queued`.
 
-    `deleting` names a further field, which lists edges and nodes that the query must delete. With `counting_queued`,
-    the query fills in the field `queued`. `extra_parameters` are for the subqueries.
+    `extra_parameters` are the parameters that only those subqueries use. A benchmark turns `deletes_obsolete` off, to
+    time a procedure apart from its deleting.
     """
 
-    procedure: str
-    access: Access
+    procedure: Procedure[Any]
     user: Id | Nobody
     arguments: Mapping[str, Any]
-    fields: Sequence[str]
     parse: Callable[[list[dict[str, Any]]], T]
-    deleting: str | None = None
-    owner: Callable[[str], dict[str, str]] = lookups.of_a_user
+    find_owner: Callable[[str], dict[str, str]] = lookups.of_a_user
     anonymous: bool = False
     job_states: Sequence[JobState] = ()
     job_filter: str = "true"
-    counting_queued: bool = False
     with_nodes: bool = False
+    counts_queued: bool = False
+    deletes_obsolete: bool = True
     extra_parameters: Mapping[str, Any] = field(default_factory=dict)
 
-    def query(self, prefix: str) -> str:
-        subqueries, arguments = {}, [f"${name}" for name in self.arguments]
+    def query(self, label_prefix: str) -> str:
+        """Return the Cypher: the lookups, then the procedure, and then any deleting that it has left to the query."""
+        subqueries, arguments = self._lookups_and_arguments(label_prefix)
+        fields = list(self.procedure.result.model_fields)
+        yielded = ", ".join([*fields, OBSOLETE] if self.procedure.deletes else fields)
+        call = f"CALL {self.procedure.name_for_clients}({', '.join(arguments)}) YIELD {yielded} RETURN {yielded}"
+        if not subqueries:
+            return call
+
+        clauses = [f"CALL {{ {subquery} AS {name} }}" for name, subquery in subqueries.items()]
+        if self.counts_queued:
+            clauses.append(f"CALL {{ {lookups.COUNT_QUEUED} AS waiting }}")
+            fields[fields.index("queued")] = "waiting AS queued"
+        clauses.append(f"CALL {{ WITH {', '.join(subqueries)} {call} }}")
+        if self.procedure.deletes and self.deletes_obsolete:
+            clauses.append(f"CALL {{ WITH {OBSOLETE} UNWIND {OBSOLETE} AS old DETACH DELETE old }}")
+        return f"{' '.join(clauses)} RETURN {', '.join(fields)}"
+
+    def _lookups_and_arguments(self, label_prefix: str) -> tuple[dict[str, str], list[str]]:
+        """Return the subqueries by the name of their result, and the Cypher for each of the procedure's arguments."""
+        subqueries: dict[str, str] = {}
+        arguments = [f"${name}" for name in self.arguments]
         if self.user is not NOBODY:
-            subqueries = self.owner(prefix)
-            arguments.insert(
-                0, f"{{id: {'null' if self.anonymous else '$user'}, hygm_found: {' + '.join(subqueries)}}}"
-            )
+            subqueries = self.find_owner(label_prefix)
+            user_id = "null" if self.anonymous else "$user"
+            arguments.insert(0, f"{{id: {user_id}, hygm_found: {' + '.join(subqueries)}}}")
         if self.job_states:
             subqueries["found"] = lookups.jobs(self.job_filter, of_one_user=self.user is not NOBODY)
             arguments.append("found")
         if self.with_nodes:
             subqueries["found"] = "UNWIND $nodes AS i MATCH (n) WHERE id(n) = i RETURN collect(n)"
-            arguments = ["found" if argument == "$nodes" else argument for argument in arguments]
-        yields = ", ".join([*self.fields, self.deleting] if self.deleting else self.fields)
-        call = f"CALL {self.procedure}({', '.join(arguments)}) YIELD {yields} RETURN {yields}"
-        if not subqueries:
-            return call
-        clauses = [f"CALL {{ {subquery} AS {name} }}" for name, subquery in subqueries.items()]
-        returned = list(self.fields)
-        if self.counting_queued:
-            clauses.append(f"CALL {{ {lookups.COUNT_QUEUED} AS waiting }}")
-            returned[returned.index("queued")] = "waiting AS queued"
-        clauses.append(f"CALL {{ WITH {', '.join(subqueries)} {call} }}")
-        if self.deleting:
-            clauses.append(f"CALL {{ WITH {self.deleting} UNWIND {self.deleting} AS old DETACH DELETE old }}")
-        return f"{' '.join(clauses)} RETURN {', '.join(returned)}"
-
-    def then(self, convert: Callable[[T], U]) -> "Call[U]":
-        return replace(cast(Call[U], self), parse=lambda rows: convert(self.parse(rows)))
+            arguments[arguments.index("$nodes")] = "found"
+        return subqueries, arguments
 
     def parameters(self) -> dict[str, Any]:
-        given = {"job_states": self.job_states, **self.extra_parameters, **self.arguments}
-        parameters = {name: sendable(value, name) for name, value in given.items()}
+        values = {"job_states": self.job_states, **self.extra_parameters, **self.arguments}
+        parameters = {name: sendable(value, name) for name, value in values.items()}
         if self.user is not NOBODY:
-            parameters["user"] = checked_id(self.user, "corpus" if self.owner is lookups.of_a_corpus else "user")
+            parameters["user"] = checked_id(self.user, "corpus" if self.find_owner is lookups.of_a_corpus else "user")
         return parameters
 
-
-def one(result: type[R], procedure: str, access: Access, user: Id | Nobody, /, **arguments: Any) -> Call[R]:
-    fields = list(result.model_fields)
-    return Call(procedure, access, user, arguments, fields, lambda rows: result.model_validate(rows[0]))
-
-
-def many(result: type[R], procedure: str, user: Id | Nobody, /, **arguments: Any) -> Call[list[R]]:
-    fields = list(result.model_fields)
-    return Call(procedure, "read", user, arguments, fields, lambda rows: list(map(result.model_validate, rows)))
+    def then(self, convert: Callable[[T], U]) -> "Call[U]":
+        """Return the same call, with its result passed through `convert`."""
+        return replace(cast(Call[U], self), parse=lambda rows: convert(self.parse(rows)))
 
 
-def in_a_session(
-    result: type[R], procedure: str, access: Access, user: Id | None, session_id: Id, /, **arguments: Any
-) -> Call[R]:
-    """As `one`, for a procedure that takes a session next. With no user, that session has one of its own."""
+def all_rows(procedure: Procedure[ResultType], user: Id | Nobody, /, **arguments: Any) -> Call[list[ResultType]]:
+    """Return a call that gives all of the procedure's rows. The `arguments` must be in the procedure's order."""
+    return Call(procedure, user, arguments, lambda rows: [procedure.result.model_validate(row) for row in rows])
+
+
+def one_row(procedure: Procedure[ResultType], user: Id | Nobody, /, **arguments: Any) -> Call[ResultType]:
+    """Return a call of a procedure that always yields exactly one row."""
+    return all_rows(procedure, user, **arguments).then(lambda rows: rows[0])
+
+
+def session_rows(
+    procedure: Procedure[ResultType], user: Id | None, session_id: Id, /, **arguments: Any
+) -> Call[list[ResultType]]:
+    """Return a call of a procedure that takes a user and then a session. With no user, the session has its own."""
     session_id = checked_id(session_id, "session_id")
     if user is not None:
-        return one(result, procedure, access, user, session=session_id, **arguments)
+        return all_rows(procedure, user, session=session_id, **arguments)
     return replace(
-        one(result, procedure, access, anonymous_user(session_id), session=session_id, **arguments),
+        all_rows(procedure, anonymous_user(session_id), session=session_id, **arguments),
         anonymous=True,
-        owner=lookups.of_an_anonymous_user,
+        find_owner=lookups.of_an_anonymous_user,
         extra_parameters={"second_user": second_anonymous_user(session_id)},
     )
+
+
+def session_row(
+    procedure: Procedure[ResultType], user: Id | None, session_id: Id, /, **arguments: Any
+) -> Call[ResultType]:
+    """Return the same as `session_rows`, for a procedure that always yields exactly one row."""
+    return session_rows(procedure, user, session_id, **arguments).then(lambda rows: rows[0])

@@ -1,27 +1,31 @@
-"""The signatures of `corpus.*`, written once for both clients."""
+"""The Python signatures of `corpus.*`, written once for both clients."""
 
 import dataclasses
 import json
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeVar
-
-from pydantic import BaseModel, BeforeValidator
+from typing import Any, TypeVar
 
 from hygm_client import lookups, results
-from hygm_client.call import Call, many, one
+from hygm_client.call import Call, all_rows, one_row
 from hygm_procedures.api.episodes import Layer
+from hygm_procedures.api.procedures.corpus import (
+    ACROSS_SHOWS,
+    ENRICH_EPISODE,
+    EPISODES,
+    EXPORT,
+    LOAD,
+    POSITIONS,
+    READ_EPISODE,
+    REMOVE,
+    REPORT,
+    EnrichedEpisode,
+    LoadOptions,
+    ReportOptions,
+)
 from hygm_procedures.corpus.artifacts import artifact_text
 from hygm_procedures.corpus.episode import Episode
 
 T = TypeVar("T")
-
-
-class StoredEpisode(BaseModel):
-    episode: Annotated[Episode, BeforeValidator(Episode.from_text)]
-
-
-class EnrichedEpisode(BaseModel):
-    episode_id: str
 
 
 def corpus_load(
@@ -34,49 +38,56 @@ def corpus_load(
 ) -> Call[results.LoadedArtifact]:
     """Store a KG, GI or bridge document in place of the episode's last."""
     text = artifact_text(artifact)
-    options = {"strict": strict, "transcript": transcript, "segments": segments}
-    return _owned(one(results.LoadedArtifact, "corpus.load", "write", corpus, artifact=text, options=options))
+    options = LoadOptions(strict=strict, transcript=transcript, segments=segments)
+    return _on_a_corpus(one_row(LOAD, corpus, artifact=text, options=options))
 
 
 def corpus_export(corpus: str, episode_id: str, layer: Layer) -> Call[results.Exported]:
-    """An episode's file, as JSON text."""
-    return _owned(one(results.Exported, "corpus.export", "read", corpus, episode_id=episode_id, layer=layer))
+    """Return an episode's file, as JSON text."""
+    return _on_a_corpus(one_row(EXPORT, corpus, episode_id=episode_id, layer=layer))
 
 
 def corpus_episodes(corpus: str) -> Call[list[results.ListedEpisode]]:
-    """The episodes, and which of their files have been loaded."""
-    return _owned(many(results.ListedEpisode, "corpus.episodes", corpus))
+    """Return the episodes, and which of their files have been loaded."""
+    return _on_a_corpus(all_rows(EPISODES, corpus))
 
 
 def corpus_remove(corpus: str, episode_id: str) -> Call[results.Removed]:
     """Take out an episode's files, and all that no other episode gives."""
-    return _owned(one(results.Removed, "corpus.remove", "write", corpus, episode_id=episode_id))
+    return _on_a_corpus(one_row(REMOVE, corpus, episode_id=episode_id))
 
 
 def corpus_report(corpus: str, *, limit: int | None = None) -> Call[results.CorpusReport]:
-    """The corpus's size, how much of it is grounded, and what is wrong with it."""
-    return _owned(one(results.CorpusReport, "corpus.report", "read", corpus, options={"limit": limit}))
+    """Report the corpus's size, how much of it is grounded, and what is wrong with it."""
+    return _on_a_corpus(one_row(REPORT, corpus, options=ReportOptions(limit=limit)))
 
 
 def corpus_positions(corpus: str, person: str, topic: str) -> Call[list[results.Statement]]:
-    """What a person said on a topic, oldest first."""
-    return _owned(many(results.Statement, "corpus.positions", corpus, person=person, topic=topic))
+    """Return what a person said on a topic, oldest first."""
+    return _on_a_corpus(all_rows(POSITIONS, corpus, person=person, topic=topic))
 
 
 def corpus_across_shows(corpus: str, topic: str) -> Call[list[results.Statement]]:
-    """The grounded insights on a topic's concept, by show and then by time."""
-    return _owned(many(results.Statement, "corpus.across_shows", corpus, topic=topic))
+    """Return the grounded insights on a topic's concept, by show and then by time."""
+    return _on_a_corpus(all_rows(ACROSS_SHOWS, corpus, topic=topic))
 
 
-def read_episode(corpus: str, episode_id: str) -> Call[StoredEpisode]:
-    return _owned(one(StoredEpisode, "hygm_worker.read_episode", "read", corpus, episode_id=episode_id))
+def read_episode(corpus: str, episode_id: str) -> Call[Episode]:
+    """Return all that is stored about an episode."""
+    call = one_row(READ_EPISODE, corpus, episode_id=episode_id)
+    return _on_a_corpus(call.then(lambda stored: Episode.from_text(stored.episode)))
 
 
 def enrich_episode(corpus: str, before: Episode, after: Episode) -> Call[EnrichedEpisode]:
+    """Store the enriched files of `after`, unless the stored episode is no longer `before`."""
     enriched = json.dumps(list(after.enriched.values()))
-    arguments = {"episode_id": before.episode_id, "fingerprint": before.fingerprint(), "enriched": enriched}
-    return _owned(one(EnrichedEpisode, "hygm_worker.enrich_episode", "write", corpus, **arguments))
+    return _on_a_corpus(
+        one_row(
+            ENRICH_EPISODE, corpus, episode_id=before.episode_id, fingerprint=before.fingerprint(), enriched=enriched
+        )
+    )
 
 
-def _owned(call: Call[T]) -> Call[T]:
-    return dataclasses.replace(call, owner=lookups.of_a_corpus)
+def _on_a_corpus(call: Call[T]) -> Call[T]:
+    """Return the call with its first argument looked up as a corpus, and not as a user."""
+    return dataclasses.replace(call, find_owner=lookups.of_a_corpus)

@@ -1,22 +1,26 @@
-"""The border between a query module and the rest: values in, records and coded errors out."""
+"""The border between a query module and the rest: Memgraph's values go in, and records and coded errors come out."""
 
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import _mgp
 import mgp
+from pydantic import BaseModel
 
+from hygm_procedures.api.procedures.declaration import OBSOLETE
 from hygm_procedures.api.sidecar_client import Sidecar
-from hygm_procedures.calls import Context, Row
+from hygm_procedures.calls import Context, LeavingDeletions
 from hygm_procedures.core.errors import HygmError, LimitExceededError, UnexpectedError, WriteConflictError
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.store.graph.memgraph_host import MgpElement, MgpGraph, MgpNode
 from hygm_procedures.store.graph.search_terms import FoundByQuery
 
-_KEPT = {*sys.stdlib_module_names, "typing_extensions", "typing_inspection"}
+# `hygm_procedures/__init__.py` puts these modules back after a reload, and says why.
+_KEPT_PACKAGES = {*sys.stdlib_module_names, "typing_extensions", "typing_inspection"}
 vars(sys)["hygm_kept_modules"] = {
-    name: each for name, each in sys.modules.copy().items() if name.split(".")[0] in _KEPT
+    name: module for name, module in sys.modules.copy().items() if name.split(".")[0] in _KEPT_PACKAGES
 }
 
 
@@ -27,12 +31,20 @@ class CallFailedError(Exception):
         super().__init__(f"\n{error}")
 
 
-def run(ctx: mgp.ProcCtx, procedure: Callable[..., list[Row]], *arguments: Any) -> list[mgp.Record]:
+def run(ctx: mgp.ProcCtx, procedure: Callable[..., Any] | LeavingDeletions, *arguments: Any) -> list[mgp.Record]:
+    """Run a function of `calls` for a query module, and return its rows as records."""
     graph = MgpGraph(ctx)
     try:
         settings = Settings.from_env()
         context = Context(graph, settings, Sidecar(settings, graph.check_abort))
-        rows = context.run(procedure, *map(_incoming, arguments))
+        values = [_from_memgraph(argument) for argument in arguments]
+        if isinstance(procedure, LeavingDeletions):
+            row = _function(procedure.procedure)(context, *values)
+            obsolete = [*context.trash.edges.values(), *context.trash.nodes.values()]
+            return [
+                _record(row, **{OBSOLETE: [element.raw for element in obsolete if isinstance(element, MgpElement)]})
+            ]
+        result = context.run(_function(procedure), *values)
     except HygmError as error:
         raise CallFailedError(error) from None
     except _mgp.SerializationError:
@@ -44,21 +56,34 @@ def run(ctx: mgp.ProcCtx, procedure: Callable[..., list[Row]], *arguments: Any) 
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
         advice = "if hygm's nodes were changed by hand, run `hygm check --repair`, and otherwise report it"
         raise CallFailedError(UnexpectedError(f"{type(error).__name__}; {advice}")) from error
-    return [mgp.Record(**{name: _outgoing(value) for name, value in row.items()}) for row in rows]
+    if not isinstance(result, list):
+        return [_record(result)]
+    # Each row is replaced by its record, so that a long result is never held twice.
+    for index, row in enumerate(result):
+        result[index] = _record(row)
+    return result
 
 
-def _incoming(value: Any) -> Any:
+def _function(procedure: Callable[..., Any] | ModuleType) -> Callable[..., Any]:
+    """Return the function to run. The first release's query modules say `calls.ingest` for `calls.ingest.ingest`."""
+    if isinstance(procedure, ModuleType):
+        function: Callable[..., Any] = getattr(procedure, procedure.__name__.rpartition(".")[2])
+        return function
+    return procedure
+
+
+def _from_memgraph(value: Any) -> Any:
+    """Return an argument with its vertices as our nodes. The client's `{id, hygm_found}` becomes a `FoundByQuery`."""
     if isinstance(value, tuple):
-        return tuple(map(_incoming, value))
+        return tuple(_from_memgraph(item) for item in value)
     if isinstance(value, dict) and isinstance(value.get("hygm_found"), tuple):
-        nodes = (node for node in value["hygm_found"] if isinstance(node, mgp.Vertex))
-        return FoundByQuery(value.get("id"), tuple(map(MgpNode, nodes)))
+        nodes = tuple(MgpNode(item) for item in value["hygm_found"] if isinstance(item, mgp.Vertex))
+        return FoundByQuery(value.get("id"), nodes)
     if isinstance(value, dict):
         return {key: MgpNode(item) if isinstance(item, mgp.Vertex) else item for key, item in value.items()}
     return MgpNode(value) if isinstance(value, mgp.Vertex) else value
 
 
-def _outgoing(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_outgoing(each) for each in value]
-    return value.raw if isinstance(value, MgpElement) else value
+def _record(row: BaseModel, **extra_fields: object) -> mgp.Record:
+    fields = {name: value.raw if isinstance(value, MgpElement) else value for name, value in row.model_dump().items()}
+    return mgp.Record(**fields, **extra_fields)

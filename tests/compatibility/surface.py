@@ -13,7 +13,7 @@ from hygm_client import corpus_procedures as corpus
 from hygm_client import procedures, results
 from hygm_client.cli import app
 from hygm_client.local import temp_servers
-from hygm_procedures.calls.context import Options
+from hygm_procedures.api.procedures.declaration import Options
 from hygm_procedures.core.errors import BY_CODE
 from hygm_procedures.core.settings import Settings, environment_variable
 from hygm_sidecar.app import create_app
@@ -40,7 +40,7 @@ def of_the_code():
     yield from _routes(create_app(Future(), None).openapi())
     yield from (f"python {name}" for name in hygm_client.__all__)
     for client in (hygm_client.Client, hygm_client.AsyncClient):
-        for name in (each for each in ("__init__", *vars(client)) if each == "__init__" or each[0] != "_"):
+        for name in (each for each in ("__init__", *dir(client)) if each == "__init__" or each[0] != "_"):
             function = getattr(procedures, name, None) or getattr(corpus, name, None) or getattr(client, name)
             yield from _function(f"python {client.__name__}.{name}", function)
     shapes = [each for each in vars(results).values() if inspect.isclass(each) and issubclass(each, BaseModel)]

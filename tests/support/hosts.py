@@ -1,5 +1,6 @@
 """The procedures on either host, behind one face, so that a test runs on both."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -9,18 +10,18 @@ from hygm_client import Client
 from hygm_client.admin import checks
 from hygm_client.admin.database import Database
 from hygm_client.lookups import quoted
-from hygm_client.results import native
 from hygm_procedures import calls
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.settings import Settings
+from hygm_procedures.core.times import native
 from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from tests.support.pictures import Edge, Node, Picture
+from tests.support.procedures import DECLARED, function_of
 
 HOSTS = ["embedded", "memgraph"]
-CORPUS_READS = {"across_shows", "episodes", "export", "positions", "report"}
-CORPUS = CORPUS_READS | {"load", "remove"}
-READS = {"diff", "extract", "jobs", "start_run", "ontology", "ontology_report", "settings", "status", "versions"}
-READS |= CORPUS_READS | {"check", "facts", "recall"}
+PROCEDURES = {procedure.short_name: procedure for procedure in DECLARED}
+# These add a job node, but do not write to a memory.
+QUEUEING = {"derive", "enqueue"}
 
 
 class ByNode(NamedTuple):
@@ -43,10 +44,12 @@ class Embedded(_Host):
 
     def rows(self, procedure, *arguments):
         arguments = [self.graph.node(each.id) if isinstance(each, ByNode) else each for each in arguments]
-        if procedure in READS:
-            return self.context.run(getattr(calls, procedure), *arguments)
-        with self.graph.transaction():
-            return self.context.run(getattr(calls, procedure), *arguments)
+        declaration = PROCEDURES[procedure]
+        writes = declaration.writes_memory or procedure in QUEUEING
+        with self.graph.transaction() if writes else nullcontext():
+            result = self.context.run(function_of(declaration), *arguments)
+        rows = result if isinstance(result, list) else [result]
+        return [_native(row.model_dump(), list) for row in rows]
 
     def check(self, user, repair=False):
         ours = (node for node in self.graph.nodes() if "Hygm" in node.labels())
@@ -56,7 +59,7 @@ class Embedded(_Host):
 
     def in_one_transaction(self, work, *procedures):
         with self.graph.transaction():
-            work(*(partial(self.context.run, getattr(calls, name)) for name in procedures))
+            work(*(partial(self.context.run, function_of(PROCEDURES[name])) for name in procedures))
 
     def create_node(self, *labels, **properties):
         with self.graph.transaction():
@@ -100,8 +103,9 @@ class Memgraph(_Host):
         parameters = {
             f"a{index}": each.id if isinstance(each, ByNode) else each for index, each in enumerate(arguments)
         }
-        module = "hygm_worker" if procedure.endswith("_run") else "corpus" if procedure in CORPUS else "hygm"
-        rows = self.client.query(f"{match}CALL {module}.{procedure}({', '.join(names)}) YIELD * RETURN *", **parameters)
+        rows = self.client.query(
+            f"{match}CALL {PROCEDURES[procedure].name}({', '.join(names)}) YIELD * RETURN *", **parameters
+        )
         return [{name: _native(value, list) for name, value in row.items() if name != "n"} for row in rows]
 
     def check(self, user, repair=False):
@@ -140,7 +144,7 @@ class Memgraph(_Host):
 def _native(value, sequence):
     if isinstance(value, dict):
         return {key: _native(each, sequence) for key, each in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return sequence(_native(each, sequence) for each in value)
     return native(value)
 

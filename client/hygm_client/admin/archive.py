@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from neo4j import Transaction
-from pydantic import BaseModel, Json
 
 from hygm_client.arguments import sendable
-from hygm_client.call import one
+from hygm_client.call import one_row
 from hygm_client.client import Client
 from hygm_client.results import Fact
 from hygm_procedures.api.export_format import PAGE_TURNS
+from hygm_procedures.api.procedures.archive import EXPORT_HEADER, EXPORT_SESSIONS, IMPORT_HEADER, IMPORT_SESSIONS
 from hygm_procedures.core.errors import InvalidArgumentError, InvalidFileError, LimitExceededError
 from hygm_procedures.core.ids import Id, checked_id
 from hygm_procedures.core.job_states import NOT_DONE
@@ -21,27 +21,18 @@ from hygm_procedures.core.schema import check_format
 PAGE_FACTS = 2000
 
 
-class _Page(BaseModel):
-    page: Json[Any]
-    after: str | None
-
-
-class _Restored(BaseModel):
-    turns: int
-
-
 def export_user(client: Client, user: Id, *, facts: bool = True) -> dict[str, Any]:
     """`facts` are there for a reader. They are derived, so an import does not need them."""
 
     def read(transaction: Transaction) -> dict[str, Any]:
         bound, sessions = client.using(transaction), []
-        header = bound.run(replace(one(_Page, "hygm_worker.export_header", "read", user), job_states=NOT_DONE)).page
+        header = json.loads(bound.run(replace(one_row(EXPORT_HEADER, user), job_states=NOT_DONE)).page)
         if not header["versions"] and not header["jobs"]:
             raise InvalidArgumentError(f"hygm holds nothing on {user!r}; check the id, and whether it is an integer")
         after: str | None = ""
         while after is not None:
-            page = bound.run(one(_Page, "hygm_worker.export_sessions", "read", user, after=after))
-            sessions += page.page
+            page = bound.run(one_row(EXPORT_SESSIONS, user, after=after))
+            sessions += json.loads(page.page)
             after = page.after
         document = dict(header) | {"sessions": sorted(sessions, key=lambda each: repr(each["session_id"]))}
         if facts:
@@ -83,18 +74,9 @@ def import_user(client: Client, document: object, user: Id | None = None) -> int
 
     def write(transaction: Transaction) -> int:
         bound = client.using(transaction)
-        bound.run(
-            replace(one(_Restored, "hygm_worker.import_header", "write", owner, page=header), job_states=NOT_DONE)
-        )
+        bound.run(replace(one_row(IMPORT_HEADER, owner, page=header), job_states=NOT_DONE))
         calls = (
-            one(
-                _Restored,
-                "hygm_worker.import_sessions",
-                "write",
-                owner,
-                page=each,
-                is_copy=owner != document.get("user_id"),
-            )
+            one_row(IMPORT_SESSIONS, owner, page=each, is_copy=owner != document.get("user_id"))
             for each in pages(document["sessions"])
         )
         return sum(bound.run(call).turns for call in calls)

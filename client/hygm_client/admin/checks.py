@@ -9,12 +9,12 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from neo4j.exceptions import Neo4jError
-from pydantic import BaseModel
 
 from hygm_client.admin.user_copy import UserCopy
-from hygm_client.call import one
+from hygm_client.call import one_row
 from hygm_client.client import Client
 from hygm_client.terminal.printing import Track
+from hygm_procedures.api.procedures.check import REPAIR, ProblemCount
 from hygm_procedures.core import errors
 from hygm_procedures.core.ids import Id, checked_id, parse_id
 from hygm_procedures.core.schema import HYGM_LABEL, JOB, ORPHAN_OF, UserNames
@@ -28,21 +28,12 @@ _USERS = f"MATCH (n:{HYGM_LABEL}) WHERE NOT n:{JOB} RETURN DISTINCT coalesce(n.u
 _ADVICE = {USER_IS_MISSING: "a repair gives this memory a User node again, and `hygm forget --all` erases it"}
 
 
-class _Counted(BaseModel):
-    problem: str
-    count: int
-
-
-class Problem(_Counted):
+class Problem(ProblemCount):
     """It has `failed` when it is an error that stopped this user's check or repair."""
 
     user_id: Id
     advice: str | None = None
     failed: bool = False
-
-
-class _Repaired(BaseModel):
-    problems: list[_Counted]
 
 
 class _NoSuchUserError(Exception):
@@ -112,8 +103,8 @@ def _repair(client: Client, user_id: Id, copy: UserCopy, *, relabelling: bool) -
     """The procedure starts from the nodes that were copied, and follows edges to any that have come since."""
     if relabelling:
         _finish_relabelling(client, user_id)
-    call = one(_Repaired, "hygm_worker.repair", "write", user_id, nodes=[node.id for node in copy.graph.nodes()])
-    repaired = client.run(replace(call, with_nodes=True, deleting="obsolete"))
+    call = one_row(REPAIR, user_id, nodes=[node.id for node in copy.graph.nodes()])
+    repaired = client.run(replace(call, with_nodes=True))
     return {counted.problem: counted.count for counted in repaired.problems}
 
 

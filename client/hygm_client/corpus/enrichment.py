@@ -22,7 +22,7 @@ def enrich(
 ) -> tuple[int, int]:
     """How many episodes there are, and how many changed. With no extractor, only whole names are matched."""
     listed = track(client.corpus_episodes(corpus), "Reading")
-    before = [client.run(corpus_procedures.read_episode(corpus, each.episode_id)).episode for each in listed]
+    before = [client.run(corpus_procedures.read_episode(corpus, each.episode_id)) for each in listed]
     after = enriched(before, embedder, extractor, similarity, track)
     changed = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
     for pair in track(changed, "Writing"):

@@ -46,7 +46,7 @@ def import_file(client: Client, corpus: str, path: Path, within: Path, *, strict
 
 
 def export_episode(client: Client, corpus: str, episode_id: str, folder: Path) -> None:
-    episode = client.run(read_episode(corpus, episode_id)).episode
+    episode = client.run(read_episode(corpus, episode_id))
     name = bare(episode_id)
     stem = name if re.fullmatch("[a-z0-9_-]{1,80}", name) else f"{slug(name)}-{digest(name)[:8]}"
     for layer in LAYERS:

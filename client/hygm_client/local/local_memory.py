@@ -12,9 +12,11 @@ from hygm_client.terminal.printing import Track
 from hygm_procedures import calls
 from hygm_procedures.api.sidecar_client import Sidecar, SidecarCalls
 from hygm_procedures.api.turns import Turn
+from hygm_procedures.calls.context import Rows
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.core.settings import Settings
+from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from hygm_procedures.store.memory.sessions import read_turn
@@ -31,30 +33,32 @@ class LocalMemory:
     def copy_of(cls, client: Client, user: Id, track: Track = lambda items, _: items) -> Self:
         document, settings = archive.export_user(client, user, facts=False), Settings(recall_index=False)
         scratch, sessions = cls(settings, Sidecar(settings)), document.pop("sessions")
-        scratch.call(calls.import_header, json.dumps(document))
+        scratch.call(calls.archive.import_header, json.dumps(document))
         for page in track(list(archive.pages(sessions)), "Sessions"):
-            scratch.call(calls.import_sessions, page)
+            scratch.call(calls.archive.import_sessions, page)
         return scratch
 
-    def call(self, procedure: Callable[..., list[calls.Row]], *arguments: object) -> list[calls.Row]:
+    def call(self, procedure: Callable[..., Rows], *arguments: object) -> Rows:
         with self._graph.transaction():
             return self._context.run(procedure, USER, *arguments)
 
     def ingest(self, sessions: Iterable[Session], ontology: str | None = None) -> None:
         if ontology is not None:
-            self.call(calls.load_ontology, ontology)
+            self.call(calls.ontology.load_ontology, ontology)
         for session in sessions:
             for turns in session.calls():
-                self.call(calls.ingest, session.session_id, turns, {"started_at": session.started_at})
+                self.call(calls.ingest.ingest, session.session_id, turns, {"started_at": session.started_at})
 
     def facts(self) -> list[Fact]:
         """Of every stance, superseded or not."""
-        return list(map(Fact.model_validate, self.call(calls.facts, {"history": True, "stance": "any"})))
+        return [Fact(**dict(row)) for row in self.call(calls.facts.facts, {"history": True, "stance": "any"})]
 
     def turns(self) -> Iterator[tuple[Turn, TurnFacts]]:
         """Oldest first, each with what it gives."""
         memory, versions = self._context.open(USER)
         vocabulary = versions.vocabulary()
-        corrections = memory.corrections(vocabulary)
-        turns = sorted((read_turn(node) for _, node in memory.walk(KeyKind.TURN)), key=lambda t: (t.at, t.position))
+        corrections = Corrections(memory.stored.corrections, vocabulary)
+        turns = sorted(
+            (read_turn(node) for _, node in memory.nodes.walk(KeyKind.TURN)), key=lambda t: (t.at, t.position)
+        )
         return ((turn, build_facts(turn, vocabulary, corrections)) for turn in turns)

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from hygm_client.local.local_memory import LocalMemory
-from hygm_client.results import Version
 from hygm_client.view.scene import Evidence, Link, Mark, Scene, Thing, marked
 from hygm_procedures import calls
+from hygm_procedures.api.procedures.facts import FactRow
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.schema import SOURCES
 from hygm_procedures.facts.sentences import Sentences
@@ -18,30 +18,29 @@ EVIDENCE = 20
 
 def scene_of(scratch: LocalMemory, title: str) -> Scene:
     turns = {(turn.session_id, turn.turn_id): turn for turn, _ in scratch.turns()}
-    rows = scratch.call(calls.facts, {"history": True, "stance": "any"})
-    things = {
-        (key := row[f"{end}_id"] or USER): Thing(id=key, text=row[end], type=row[f"{end}_type"])
-        for row in rows
-        for end in ("head", "tail")
-    }
+    rows = scratch.call(calls.facts.facts, {"history": True, "stance": "any"})
+    things = {}
+    for row in rows:
+        for entity_id, text, label in ((row.head_id, row.head, row.head_type), (row.tail_id, row.tail, row.tail_type)):
+            things[entity_id or USER] = Thing(id=entity_id or USER, text=text, type=label)
     edges: dict[tuple[object, ...], Edge] = {}
-    for node in {row[end].id: row[end] for row in rows for end in ("head_node", "tail_node")}.values():
+    for node in {node.id: node for row in rows for node in (row.head_node, row.tail_node)}.values():
         edges |= {_key(e.start, e.type, e.end, e.get("session_id"), e.get("turn_id")): e for e in all_edges(node)}
 
-    def evidence(row: calls.Row, session_id: object, turn_id: object) -> Evidence:
-        edge = edges[_key(row["head_node"], row["relation"], row["tail_node"], session_id, turn_id)]
+    def evidence(row: FactRow, session_id: object, turn_id: object) -> Evidence:
+        edge = edges[_key(row.head_node, row.relation, row.tail_node, session_id, turn_id)]
         return _evidence(turns[edge.get("session_id"), edge.get("turn_id")], edge)
 
     links = [
         Link(
-            head=row["head_id"] or USER,
-            relation=row["relation"],
-            tail=row["tail_id"] or USER,
-            since=row["valid_at"],
-            until=row["superseded_at"],
-            stance=row["stance"],
-            value=None if row["value"] is None else f"{row['value']} {row['currency'] or row['unit'] or ''}".strip(),
-            evidence=[evidence(row, each["session_id"], each["turn_id"]) for each in row["evidence"][-EVIDENCE:]],
+            head=row.head_id or USER,
+            relation=row.relation,
+            tail=row.tail_id or USER,
+            since=row.valid_at,
+            until=row.superseded_at,
+            stance=row.stance,
+            value=None if row.value is None else f"{row.value} {row.currency or row.unit or ''}".strip(),
+            evidence=[evidence(row, each.session_id, each.turn_id) for each in row.evidence[-EVIDENCE:]],
         )
         for row in rows
     ]
@@ -51,7 +50,7 @@ def scene_of(scratch: LocalMemory, title: str) -> Scene:
         start=USER if USER in things else next(iter(dict(busiest)), None),
         things=list(things.values()),
         links=links,
-        versions=list(map(Version.model_validate, scratch.call(calls.versions))),
+        versions=scratch.call(calls.ontology.versions),
     )
 
 

@@ -1,15 +1,37 @@
 """The procedures of `hygm_worker` that only the worker calls."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, Json
-
-from hygm_client.call import Call, in_a_session, one
-from hygm_client.results import Ingested
-from hygm_procedures.api.derivation_runs import Delta, RunResult
+from hygm_client.call import Call, one_row, session_row, session_rows
+from hygm_procedures.api.derivation_runs import RunResult
+from hygm_procedures.api.procedures.forget import FORGET, ForgetOptions, Forgotten
+from hygm_procedures.api.procedures.ingest import Ingested
+from hygm_procedures.api.procedures.worker import (
+    COMMIT,
+    FINISH_RUN,
+    READ,
+    START_RUN,
+    UNREAD,
+    RunFinished,
+    RunStarted,
+    Unread,
+)
+from hygm_procedures.api.procedures.worker import Read as Read
+from hygm_procedures.api.procedures.worker import RunFinished as Finished
 from hygm_procedures.core.ids import Id
-from hygm_procedures.ontology.types import Ontology
+
+__all__ = [
+    "Finished",
+    "Read",
+    "Unread",
+    "Writing",
+    "commit",
+    "finish_run",
+    "forget_turn",
+    "read",
+    "start_run",
+    "unread",
+]
 
 
 class Writing(NamedTuple):
@@ -21,55 +43,29 @@ class Writing(NamedTuple):
     options: dict[str, Any]
 
 
-class Unread(BaseModel):
-    ontology: Json[Ontology]
-    texts: list[str]
-    passages: list[str]
-
-
-class Read(BaseModel):
-    answers: str
-
-
-class Erased(BaseModel):
-    turns: int
-
-
-class Started(BaseModel):
-    delta: Json[Delta]
-
-
-class Finished(BaseModel):
-    version: int
-    status: str
-
-
 def unread(writing: Writing) -> Call[Unread]:
-    user, session, turns, options = writing
-    return in_a_session(Unread, "hygm_worker.unread", "read", user, session, turns=turns, options=options)
+    return session_row(UNREAD, writing.user, writing.session, turns=writing.turns, options=writing.options)
 
 
 def read(writing: Writing) -> Call[Read]:
-    user, session, turns, options = writing
-    return in_a_session(Read, "hygm_worker.read", "read", user, session, turns=turns, options=options)
+    return session_row(READ, writing.user, writing.session, turns=writing.turns, options=writing.options)
 
 
 def commit(writing: Writing, answers: str) -> Call[list[Ingested]]:
-    """There is no row for a session that has gone."""
-    user, session, turns, options = writing
-    arguments = {"turns": turns, "options": options, "answers": answers}
-    call = in_a_session(Ingested, "hygm_worker.commit", "write", user, session, **arguments)
-    return replace(cast(Call[list[Ingested]], call), parse=lambda rows: list(map(Ingested.model_validate, rows)))
+    """Write the turns with the model's answers. A session that no longer exists gives no row."""
+    return session_rows(
+        COMMIT, writing.user, writing.session, turns=writing.turns, options=writing.options, answers=answers
+    )
 
 
-def start_run(user: Id) -> Call[Started]:
-    return one(Started, "hygm_worker.start_run", "read", user)
+def start_run(user: Id) -> Call[RunStarted]:
+    return one_row(START_RUN, user)
 
 
-def finish_run(user: Id, finding: RunResult) -> Call[Finished]:
-    return one(Finished, "hygm_worker.finish_run", "write", user, finding=finding.model_dump_json(exclude_unset=True))
+def finish_run(user: Id, finding: RunResult) -> Call[RunFinished]:
+    return one_row(FINISH_RUN, user, finding=finding.model_dump_json(exclude_unset=True))
 
 
-def forget_turn(user: Id, session_id: Id, turn_id: Id) -> Call[Erased]:
-    """With an empty list of jobs, because those that follow this one are about what happened later."""
-    return one(Erased, "hygm.forget", "write", user, session=session_id, options={"turn_ids": [turn_id]}, jobs=[])
+def forget_turn(user: Id, session_id: Id, turn_id: Id) -> Call[Forgotten]:
+    """Erase one turn, and cancel no job, because those that follow this one are about what happened later."""
+    return one_row(FORGET, user, session=session_id, options=ForgetOptions(turn_ids=[turn_id]), jobs=[])

@@ -13,6 +13,9 @@ from hygm_procedures.core.text import Text
 from hygm_procedures.core.times import Time
 
 PAGE_TURNS = 2000
+"""An export or an import moves whole sessions, about this many turns at a time."""
+
+VersionStatus = Literal["candidate", "adopted", "superseded", "rejected"]
 
 
 class _Part(BaseModel):
@@ -24,7 +27,7 @@ class ArchivedVersion(_Part):
     """Its JSON properties are text, as they are in the graph. `delta` has session ids."""
 
     version: int
-    status: Literal["candidate", "adopted", "superseded", "rejected"]
+    status: VersionStatus
     based_on: int | None
     name: Text | None
     created_at: Time

@@ -1,15 +1,11 @@
 """What every procedure starts from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
-
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
+from typing import Any, TypeVar
 
 from hygm_procedures.api.sidecar_client import SidecarCalls
-from hygm_procedures.core.errors import InvalidArgumentError, validation_problems
-from hygm_procedures.core.ids import Id, anonymous_user, lookalike, parse_id, second_anonymous_user
-from hygm_procedures.core.limits import storable_number
+from hygm_procedures.core.ids import Id, anonymous_user, lookalike, second_anonymous_user
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.graph.protocol import Graph
@@ -20,76 +16,58 @@ from hygm_procedures.store.memory.sessions import Session
 from hygm_procedures.store.memory.users import is_anonymous
 from hygm_procedures.store.versions.versions import Versions
 
-Row = dict[str, Any]
-OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
+Rows = TypeVar("Rows")
 
 
 @dataclass(frozen=True)
 class Context:
+    """The graph, the settings and the sidecar of one call. A procedure puts what it would delete in `trash`."""
+
     graph: Graph
     settings: Settings
     sidecar: SidecarCalls
     trash: Trash = field(default_factory=Trash)
 
-    def run(self, procedure: Callable[..., list[Row]], *arguments: object) -> list[Row]:
-        own = replace(self, trash=Trash())
-        rows = procedure(own, *arguments)
-        own.trash.empty(self.graph)
+    def run(self, procedure: Callable[..., Rows], *arguments: object) -> Rows:
+        """Run a procedure, delete what it has put in the trash, and return its row or rows."""
+        context = replace(self, trash=Trash())
+        rows = procedure(context, *arguments)
+        context.trash.empty(self.graph)
         return rows
 
     def open(self, user: object) -> tuple[Memory, Versions]:
+        """Return a user's memory and their ontology versions. Nothing is created until something is written."""
         memory = Memory(self.graph, self.settings, user)
         return memory, Versions(memory)
 
     def open_for_session(self, user: object, session_id: Id) -> tuple[Memory, Versions]:
-        """Open a user or, if none is given, the session's own anonymous user."""
+        """Open a user or, if none is given, the session's own anonymous user.
+
+        The sessions 7 and '7' would share the anonymous user `anon-7`, so whichever comes second gets another.
+        """
         if not is_anonymous(user):
             return self.open(user)
+        memory, versions = self._open_anonymous(anonymous_user(session_id), user)
+        lookalike_id = lookalike(session_id)
+        if lookalike_id is None or Session(memory, session_id).node:
+            return memory, versions
+        second_memory, second_versions = self._open_anonymous(second_anonymous_user(session_id), user)
+        if second_memory.exists or Session(memory, lookalike_id).node:
+            return second_memory, second_versions
+        return memory, versions
 
-        def open_as(user_id: str) -> tuple[Memory, Versions]:
-            return self.open(FoundByQuery(user_id, user.nodes) if isinstance(user, FoundByQuery) else user_id)
+    def open_corpus(self, corpus: object) -> Corpus:
+        return Corpus(self.graph, self.settings.label_prefix, corpus)
 
-        usual, other_id = open_as(anonymous_user(session_id)), lookalike(session_id)
-        if other_id is None or Session(usual[0], session_id).node:
-            return usual
-        second = open_as(second_anonymous_user(session_id))
-        return second if second[0].exists or Session(usual[0], other_id).node else usual
-
-    def corpus(self, given: object) -> Corpus:
-        return Corpus(self.graph, self.settings.label_prefix, given)
-
-
-def leaving_deletions(procedure: Callable[..., list[Row]]) -> Callable[..., list[Row]]:
-    """The procedure, yielding what it would delete as `obsolete`, for its query to delete."""
-
-    def run(context: Context, *arguments: object) -> list[Row]:
-        trash = Trash()
-        (row,) = procedure(replace(context, trash=trash), *arguments)
-        return [row | {"obsolete": [*trash.edges.values(), *trash.nodes.values()]}]
-
-    return run
+    def _open_anonymous(self, user_id: str, user: object) -> tuple[Memory, Versions]:
+        """Open the user with this id, keeping any nodes that the client's query has already found."""
+        if isinstance(user, FoundByQuery):
+            return self.open(FoundByQuery(user_id, user.nodes))
+        return self.open(user_id)
 
 
-class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-    _storable = field_validator("*")(storable_number)
+@dataclass(frozen=True)
+class LeavingDeletions:
+    """Marks a procedure whose trash is to be yielded as `obsolete`, so that its query can delete it."""
 
-    @classmethod
-    def of(cls, given: object) -> Self:
-        """A null is the same as leaving the key out."""
-        if given is None or isinstance(given, Mapping):
-            given = {
-                key: value for key, value in (given or {}).items() if value is not None or key not in cls.model_fields
-            }
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            known = f"the options are {', '.join(cls.model_fields) or 'none'}"
-            raise InvalidArgumentError(*validation_problems(error, "options"), known) from None
-
-
-def session_id_of(given: object) -> Id:
-    try:
-        return parse_id(given)
-    except ValueError as error:
-        raise InvalidArgumentError(f"session_id {error}") from None
+    procedure: Callable[..., Any]

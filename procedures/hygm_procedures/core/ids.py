@@ -1,6 +1,7 @@
 """The ids of users, sessions and turns. 7 and '7' are written alike, but they are different ids."""
 
 import re
+from numbers import Integral
 from typing import Annotated
 
 from pydantic import PlainValidator
@@ -16,8 +17,8 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 def parse_id(value: object) -> Id:
     """Return the value if it is a usable id, and raise `ValueError` if it is not."""
-    if type(value) is int and value.bit_length() < 64:
-        return value
+    if isinstance(value, Integral) and not isinstance(value, bool) and int(value).bit_length() < 64:
+        return int(value)  # numpy's integers are ids too.
     if isinstance(value, str) and 0 < len(value) <= NAME_CHARACTERS and storable(value) == value:
         return value
     raise ValueError(f"must be an integer, or a string of 1 to {NAME_CHARACTERS:,} characters that holds no NUL")

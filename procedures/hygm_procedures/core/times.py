@@ -16,8 +16,14 @@ class TimeRangeError(ValueError):
     """The time could be read, but Memgraph cannot store it."""
 
 
+def native(value: object) -> object:
+    """Return a date or a time of the Bolt driver's as Python's own, and any other value as it is."""
+    return value.to_native() if hasattr(value, "to_native") else value
+
+
 def parse_time(value: object) -> datetime:
     """An aware time. One without a zone is taken as UTC, and a day-first or month-first one is refused."""
+    value = native(value)
     if isinstance(value, str):
         value = _read_time(value)
     if isinstance(value, datetime):

@@ -60,7 +60,7 @@ def findings_in(scratch: LocalMemory) -> Findings:
             for reason, why in _WHY.items()
             if (seen := dropped[reason])
         ],
-        report=Report.model_validate(scratch.call(calls.ontology_report)[0]),
+        report=scratch.call(calls.conformance.ontology_report),
     )
 
 

@@ -142,7 +142,7 @@ def test_a_session_that_arrives_or_grows_during_a_run_belongs_to_the_next_and_on
 def test_under_review_a_candidate_that_changes_types_is_left_for_a_person(runs):
     runs.talk(1)
     runs.host.call("configure", "ada", {"review": True})
-    assert runs.once(Proposing())["status"] == "adopted"
+    assert runs.once(Proposing()).status == "adopted"
     runs.talk(2)
     version = runs.once(LibraryStrategy())
     assert version["status"] == "candidate"
@@ -197,20 +197,20 @@ def test_over_2000_sessions_of_shifting_topics_the_caps_hold_nothing_is_lost_and
 
     def call(procedure, *arguments):
         with graph.transaction():
-            return context.run(procedure, "ada", *arguments)[0]
+            return context.run(procedure, "ada", *arguments)
 
     before, returned, runs = None, 0, 0
     for number in range(1, 2001):
         first = 8 * ((number - 1) // 128 % 8)
         words = (f"T{chance.randrange(first, first + 8):03}_{chance.randrange(10)}" for _ in range(3))
-        call(calls.ingest, number, [{"text": " ".join(words)}])
+        call(calls.ingest.ingest, number, [{"text": " ".join(words)}])
         newest = graph.node(len(graph._nodes) - 1)
         if newest.get("kind") != "derive":
             continue
         runs += 1
-        finding = run(Delta.model_validate_json(call(calls.start_run)["delta"]), topics, topics)
-        assert call(calls.finish_run, finding.model_dump_json(exclude_unset=True))["status"] == "adopted"
-        after = catalog_from_json(**Delta.model_validate_json(call(calls.start_run)["delta"]).catalog)
+        finding = run(call(calls.worker.start_run).delta, topics, topics)
+        assert call(calls.worker.finish_run, finding.model_dump_json(exclude_unset=True))["status"] == "adopted"
+        after = catalog_from_json(**call(calls.worker.start_run).delta.catalog)
         assert sum(not is_core(each.ref) for each in after.active.entity_types) <= 40
         assert len(after.active.relation_types) <= 60
         if before:

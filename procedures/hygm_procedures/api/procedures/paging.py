@@ -1,16 +1,19 @@
 """The options `limit` and `after`, and the field `cursor`, for every procedure that yields its rows in pages."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from pydantic import Field
 
-from hygm_procedures.calls.context import Options
+from hygm_procedures.api.procedures.declaration import Options
 from hygm_procedures.core.errors import InvalidArgumentError
 from hygm_procedures.core.text import short_hash
-from hygm_procedures.store.memory.page import Page
 
 _CHECKSUM_LENGTH = 8
+
+
+class PagingOptions(Options):
+    limit: int | None = Field(default=None, ge=1)
+    after: str | None = None
 
 
 @dataclass(frozen=True)
@@ -24,23 +27,16 @@ class Cursors:
 
     procedure: str
 
-    def at(self, position: str) -> str:
+    def cursor_at(self, position: str) -> str:
         return position + short_hash(self.procedure, position)[:_CHECKSUM_LENGTH]
 
-    def position_of(self, cursor: str) -> str:
+    def position_of(self, cursor: str | None) -> str:
+        """Return the position that a cursor names. Without a cursor, that is the one before the first row."""
+        if cursor is None:
+            return ""
         position = cursor[:-_CHECKSUM_LENGTH]
-        if self.at(position) != cursor:
+        if self.cursor_at(position) != cursor:
             raise InvalidArgumentError(
                 f"options.after is not a cursor of {self.procedure}; pass the `cursor` of the last row that you got"
             )
         return position
-
-
-class PagingOptions(Options):
-    limit: int | None = Field(default=None, ge=1)
-    after: str | None = None
-
-    def empty_page(self, cursors: Cursors) -> Page[Any]:
-        if self.after is None:
-            return Page(self.limit)
-        return Page(self.limit, cursors.position_of(self.after))

@@ -1,0 +1,16 @@
+"""The declarations of the procedures that check and repair one user's graph."""
+
+from hygm_procedures.api.procedures.declaration import Procedure, Result
+
+
+class ProblemCount(Result):
+    problem: str
+    count: int
+
+
+class Checked(Result):
+    problems: list[ProblemCount]
+
+
+CHECK = Procedure("hygm_worker.check", Checked)
+REPAIR = Procedure("hygm_worker.repair", Checked, writes_memory=True, deletes=True)

@@ -1,0 +1,22 @@
+"""The declarations of `status` and `settings`."""
+
+from hygm_procedures.api.procedures.declaration import Procedure, Result
+
+__all__ = ["Check", "Setting"]
+
+
+class Check(Result):
+    check: str
+    ok: bool
+    detail: str
+
+
+STATUS = Procedure("hygm.status", Check)
+
+
+class Setting(Result):
+    name: str
+    value: str
+
+
+SETTINGS = Procedure("hygm.settings", Setting)

@@ -1,0 +1,95 @@
+"""`facts`: what is known, now or at another time."""
+
+from hygm_procedures.api.procedures.facts import FACTS, Evidence, FactRow, FactsOptions
+from hygm_procedures.api.procedures.paging import Cursors
+from hygm_procedures.api.values import VALUE_TYPES
+from hygm_procedures.calls.context import Context
+from hygm_procedures.core.ids import Id
+from hygm_procedures.facts.corrections import Corrections
+from hygm_procedures.ontology.labels import USER, tidy_label
+from hygm_procedures.store.graph.protocol import Edge, Node
+from hygm_procedures.store.memory import entity_lookup
+from hygm_procedures.store.memory.entity_ids import is_entity_id
+from hygm_procedures.store.memory.fact_reader import FactFilter, FactReader, Stretch
+from hygm_procedures.store.memory.fact_search import FactSearch
+from hygm_procedures.store.memory.memory import Memory
+from hygm_procedures.store.memory.page import Page
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.versions.versions import Versions
+
+_CURSORS = Cursors(FACTS.name)
+
+
+def facts(context: Context, user: object, options: object = None) -> list[FactRow]:
+    options = FactsOptions.of(options)
+    page: Page[Stretch] = Page(options.limit, _CURSORS.position_of(options.after))
+    memory, versions = context.open(user)
+    relations = None
+    if options.relation is not None:
+        relations = {_current_label(versions, name) for name in options.relation}
+    fact_filter = FactFilter(options.as_of, relations, options.session_id, options.stance, options.history)
+
+    search = FactSearch(memory, FactReader(memory, fact_filter), page)
+    if options.entity is not None:
+        search.on_entities(_find_entities(memory, versions, options.entity))
+    elif options.session_id is not None:
+        search.in_session(Session(memory, options.session_id))
+    else:
+        search.in_everything()
+    return [_row(memory, stretch, options.session_id, _CURSORS.cursor_at(position)) for position, stretch in page]
+
+
+def _current_label(versions: Versions, relation: str) -> str:
+    """Return the label that a relation's facts have now, which differs if it was merged into another."""
+    label = tidy_label(relation)
+    relation_type = versions.adopted.catalog.find("relation", label)
+    return relation_type.label if relation_type else label
+
+
+def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[Node]:
+    """Return the entities that a name, an `entity_id` or a node stands for."""
+    if isinstance(entity, str) and not is_entity_id(entity):
+        return entity_lookup.named(memory, Corrections(memory.stored.corrections, versions.vocabulary()), entity)
+    return [entity_lookup.entity(memory, entity, "options.entity")]
+
+
+def _row(memory: Memory, stretch: Stretch, session_id: Id | None, cursor: str) -> FactRow:
+    first_edge = stretch.edges[0]
+    head_node, tail_node = first_edge.start, first_edge.end
+    head, head_type, head_id = _text_type_and_id(memory, head_node)
+    tail, tail_type, tail_id = _text_type_and_id(memory, tail_node)
+    value_properties = tail_node.properties() if tail_type in VALUE_TYPES else {}
+    return FactRow(
+        head=head,
+        head_type=head_type,
+        head_id=head_id,
+        head_node=head_node,
+        relation=first_edge.type,
+        tail=tail,
+        tail_type=tail_type,
+        tail_id=tail_id,
+        tail_node=tail_node,
+        value=value_properties.get("value"),
+        value_end=value_properties.get("end"),
+        unit=value_properties.get("unit"),
+        currency=value_properties.get("currency"),
+        stance=stretch.stance,
+        valid_at=first_edge.get("valid_at"),
+        superseded=stretch.ended_at is not None,
+        superseded_at=stretch.ended_at,
+        confidence=max(edge.get("confidence") for edge in stretch.edges),
+        evidence=[_evidence(edge) for edge in stretch.evidence(session_id)],
+        edge=first_edge,
+        cursor=cursor,
+    )
+
+
+def _text_type_and_id(memory: Memory, node: Node) -> tuple[str, str, str | None]:
+    if node.id == memory.user.id:
+        return USER, USER, None
+    return node.get("text"), node.get("entity_type"), node.get("entity_id")
+
+
+def _evidence(edge: Edge) -> Evidence:
+    """Return a fact's edge as evidence. Each field is the edge's property of the same name."""
+    return Evidence(**{name: edge.get(name) for name in Evidence.model_fields})

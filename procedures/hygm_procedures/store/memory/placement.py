@@ -1,0 +1,108 @@
+"""Decides which of a call's turns are to be written, and gives each its id, position and time."""
+
+from bisect import bisect_left
+from collections.abc import Container
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from hygm_procedures.api.procedures.ingest import QueuedOptions
+from hygm_procedures.api.turns import GivenTurn
+from hygm_procedures.core.ids import Id
+from hygm_procedures.store.memory.sessions import Session
+from hygm_procedures.store.memory.stored_nodes import StoredTurn
+
+_TAKEN_FOR_A_RESEND = (
+    "nothing was stored, because a turn with no id and no time that repeats an earlier one is taken for a resend; "
+    "if it is new, give it an id or a time, or pass the option append"
+)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class PlacedTurn(NamedTuple):
+    """A caller's turn, with the id, position and time under which it will be stored."""
+
+    turn_id: Id
+    given: GivenTurn
+    position: int
+    at: datetime
+
+
+@dataclass
+class Placement:
+    """The turns of a call that are new or have changed. `sent_at` is the time of the call, in microseconds."""
+
+    sent_at: int
+    turns: list[PlacedTurn] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def place_turns(session: Session, given_turns: dict[Id, GivenTurn], options: QueuedOptions) -> Placement:
+    """Append the turns that the session lacks, replace those that have changed, and skip the rest."""
+    now = options.now or datetime.now(UTC)
+    placement = Placement(sent_at=(now - _EPOCH) // timedelta(microseconds=1))
+    if options.append is not None:
+        if session.has_request(session.request_key(options.append)):
+            placement.warnings.append(f"nothing was stored, because the request {options.append!r} is stored already")
+            return placement
+        given_turns = _under_unused_ids(session, given_turns)
+
+    position = session.next_position
+    for turn_id, turn in given_turns.items():
+        node = session.turn(turn_id)
+        stored = StoredTurn(node) if node else None
+        if stored is None:
+            default_time = options.started_at + timedelta(seconds=position) if options.started_at else now
+            placement.turns.append(PlacedTurn(turn_id, turn, position, turn.at or default_time))
+            position += 1
+        elif not _has_changed(stored, turn, mirror=options.mirror):
+            continue
+        elif options.keep_newer and (stored.sent_at or 0) > placement.sent_at:
+            placement.warnings.append(f"the turn {turn_id!r} was left as it is, because it is newer than this job")
+        else:
+            placement.turns.append(PlacedTurn(turn_id, turn, stored.position, turn.at or stored.at))
+
+    if not placement.turns and any(turn.id is None and turn.at is None for turn in given_turns.values()):
+        placement.warnings.append(_TAKEN_FOR_A_RESEND)
+    return placement
+
+
+def _has_changed(stored: StoredTurn, turn: GivenTurn, *, mirror: bool) -> bool:
+    """Compare the texts and, for a turn that mirrors a watched message, the roles, speakers and times too."""
+    if stored.text != turn.text:
+        return True
+    if not mirror:
+        return False
+    if turn.at is not None and turn.at != stored.at:
+        return True
+    return (stored.role, stored.speaker) != (turn.role, turn.speaker)
+
+
+def _under_unused_ids(session: Session, given_turns: dict[Id, GivenTurn]) -> dict[Id, GivenTurn]:
+    """Give each turn without an id the one that it would have in the whole history, so that a resend skips it.
+
+    Such an id is a digest of the turn's content, and the number of its occurrence.
+    """
+    turns: dict[Id, GivenTurn] = {}
+    for turn_id, turn in given_turns.items():
+        if turn.id is None:
+            digest = str(turn_id).rpartition("-")[0]
+            turns[_next_free_id(session, digest, turns)] = turn
+        else:
+            turns[turn_id] = turn
+    return turns
+
+
+def _next_free_id(session: Session, digest: str, taken: Container[Id]) -> str:
+    """Return the first unused id with this digest. It doubles and halves, since a session can hold "yes" often."""
+
+    def is_free(occurrence: int) -> bool:
+        turn_id = f"{digest}-{occurrence}"
+        return turn_id not in taken and session.turn(turn_id) is None
+
+    free = 1
+    while not is_free(free):
+        free *= 2
+    first_free = bisect_left(range(free), True, lo=free // 2 + 1, key=is_free)
+    return f"{digest}-{first_free}"
