@@ -15,7 +15,7 @@ DURABLE = ["--storage-wal-enabled", "--storage-wal-file-flush-every-n-tx=1", "--
 
 
 class Server(ExitStack):
-    """One that keeps its data and its port when it is killed."""
+    """A Memgraph that keeps its data and its port when it is killed."""
 
     def __init__(self, folder, flags, settings):
         super().__init__()

@@ -56,17 +56,17 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
     down, stop, allowed = Event(), Event(), Semaphore(0)
 
     def start_workers():
-        for each in workers:
-            each.kill()
-            each.wait()
+        for worker in workers:
+            worker.kill()
+            worker.wait()
         workers[:] = [spawn("worker", HYGM_URI=server.address, HYGM_LEASE_SECONDS="3", **settings) for _ in range(2)]
 
     def insert(number):
         while not stop.is_set():
             was_down = down.is_set()
             try:
-                with Client.connect(server.address) as own:
-                    return own.query(INSERT, message=message(number))
+                with Client.connect(server.address) as connection:
+                    return connection.query(INSERT, message=message(number))
             except errors.ServerUnavailableError:
                 assert was_down or down.is_set(), "an insert failed while the server was up"
                 time.sleep(0.1)
@@ -83,7 +83,7 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
         return 0
 
     def while_busy():
-        """Lets the next quarter of the messages in, and waits until the workers are at them."""
+        """Let the next quarter of the messages in, and wait until the workers are processing them."""
         turns = count(":Turn")
         allowed.release(MESSAGES // 4)
         eventually(lambda: count(":Turn") > turns and count(":HygmJob {state: 'running'}"))
@@ -110,22 +110,22 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
             server.restart()
             down.clear()
             while_busy()
-            for each in writers:
-                each.result(120)
+            for writing in writers:
+                writing.result(120)
             eventually(lambda: len(client.jobs(limit=2)) == 1, 300)
         finally:
             stop.set()
             allowed.release(MESSAGES)
-            for each in workers:
-                each.kill()
+            for worker in workers:
+                worker.kill()
 
         (dead,) = client.jobs()
         assert (dead.state, "its user" in dead.error) == ("dead", True)
         assert count(":Message") == MESSAGES + 1
         queued = Memgraph(client).picture()
         sessions = {}
-        for each in map(message, range(MESSAGES)):
-            sessions.setdefault((each.pop("user_id"), each.pop("session_id")), []).append(each)
+        for turn in map(message, range(MESSAGES)):
+            sessions.setdefault((turn.pop("user_id"), turn.pop("session_id")), []).append(turn)
         with temp_servers.memgraph(settings) as uri, Client.connect(uri) as direct:
             for (user, session_id), turns in sessions.items():
                 direct.ingest(user, session_id, turns)

@@ -11,7 +11,7 @@ from tests.support.memories import fill, visits
 from tests.support.working import eventually
 
 
-def unharmed_by(server, fault):
+def assert_unharmed_by(server, fault):
     fill(server.set_up().host)
     before = server.host.picture()
     fault()
@@ -28,7 +28,7 @@ def test_terminate_transactions(durable):
             server.client.query(f"TERMINATE TRANSACTIONS '{server.running('ingest')[0]}'")
             assert isinstance(working.exception(60), Neo4jError)
 
-    unharmed_by(server := durable(), fault)
+    assert_unharmed_by(server := durable(), fault)
 
 
 def test_a_query_timeout(durable):
@@ -36,7 +36,7 @@ def test_a_query_timeout(durable):
         with pytest.raises(Neo4jError, match=r"(?i)abort|timeout"):
             server.client.ingest("ada", "long", visits(0, 10_000))
 
-    unharmed_by(server := durable("data", "--query-execution-timeout-sec=3"), fault)
+    assert_unharmed_by(server := durable("data", "--query-execution-timeout-sec=3"), fault)
 
 
 def test_a_memory_limit(durable):
@@ -50,7 +50,7 @@ def test_a_memory_limit(durable):
             )
         server.client.query("FREE MEMORY")
 
-    unharmed_by(server := durable("data", "--memory-limit=200", HYGM_RECALL_INDEX="false"), fault)
+    assert_unharmed_by(server := durable("data", "--memory-limit=200", HYGM_RECALL_INDEX="false"), fault)
 
 
 def test_a_sidecar_that_hangs_closes_early_or_talks_nonsense(durable, sidecar):
@@ -71,4 +71,4 @@ def test_a_sidecar_that_hangs_closes_early_or_talks_nonsense(durable, sidecar):
             server.client.ingest("ada", "s", "Graz")
         sidecar.reset()
 
-    unharmed_by(server := durable(HYGM_SIDECAR_TIMEOUT="3"), fault)
+    assert_unharmed_by(server := durable(HYGM_SIDECAR_TIMEOUT="3"), fault)

@@ -25,7 +25,7 @@ def reads(client):
     return recalled, client.facts("ada", history=True), client.versions("ada"), client.ontology_report("ada")
 
 
-def carries_on(restored, original, sidecar):
+def assert_keeps_working(restored, original, sidecar):
     turns = len(original)
     assert restored.turns() == original
     restored.check()
@@ -41,7 +41,7 @@ def test_from_a_snapshot(server, durable, sidecar, tmp_path):
     shutil.copytree(server.folder / "snapshots", tmp_path / "restored" / "snapshots")
     restored = durable("restored").set_up()
     assert reads(restored.client) == reads(server.client)
-    carries_on(restored, server.turns(), sidecar)
+    assert_keeps_working(restored, server.turns(), sidecar)
 
 
 def test_from_a_dump_where_vertex_ids_change(server, durable, sidecar):
@@ -51,7 +51,7 @@ def test_from_a_dump_where_vertex_ids_change(server, durable, sidecar):
         restored.client.query(row["QUERY"])
     assert restored.host.picture().node("User").id != server.host.picture().node("User").id
     assert reads(restored.client) == reads(server.client)
-    carries_on(restored, server.turns(), sidecar)
+    assert_keeps_working(restored, server.turns(), sidecar)
 
 
 def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
@@ -73,7 +73,7 @@ def test_a_replica_serves_reads_and_is_promoted(server, durable, sidecar):
     server.close()
     replica.client.query("SET REPLICATION ROLE TO MAIN")
     assert "CREATE TRIGGER" in hygm("setup", "--uri", replica.uri)
-    carries_on(replica, turns, sidecar)
+    assert_keeps_working(replica, turns, sidecar)
     replica.client.query("CREATE (:Message {user_id: 'ada', session_id: 'watched', text: 'I visited Graz'})")
     drain(replica.client, sidecar)
     assert [fact.tail for fact in replica.client.facts("ada", session_id="watched")] == ["Graz"]

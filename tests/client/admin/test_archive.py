@@ -47,10 +47,10 @@ def test_export_import_and_export_give_one_file_and_one_graph(lived_in, sidecar,
     assert "Restored 6 turns" in hygm("import", first, "--uri", uri)
     assert hygm("export", "ada", "--uri", uri) == first.read_text()
     assert host.picture().content() == before
-    assert {each["tail"] for each in json.loads(first.read_text())["facts"]} == {"Porto", "Graz", "$90"}
+    assert {fact["tail"] for fact in json.loads(first.read_text())["facts"]} == {"Porto", "Graz", "$90"}
 
     drain(lived_in, sidecar)
-    assert [each.tail for each in lived_in.facts("ada", session_id="later")] == ["Porto"]
+    assert [fact.tail for fact in lived_in.facts("ada", session_id="later")] == ["Porto"]
 
 
 def test_a_user_can_be_restored_under_another_id_but_not_over_a_memory(lived_in):

@@ -130,7 +130,7 @@ def test_writes_between_the_batches_of_a_check_cause_no_finding(client, monkeypa
 
 
 def test_a_check_holds_no_user_in_the_servers_memory_or_its_own(start_server):
-    with Client.connect(start_server()) as client:
+    with Client.connect(start_server(new_process=True)) as client:
         Database(client).set_up()
         move(client, "ada", range(1500))
         before = peak_megabytes(client)

@@ -1,25 +1,21 @@
-"""Sets a user's nodes and edges beside those of a fresh build. On a writable graph it also makes them equal."""
+"""Compares a user's nodes and edges with those of a fresh build. In a repair, it also makes them equal."""
 
-import json
-import secrets
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from hygm_procedures.api import values
 from hygm_procedures.core import schema
-from hygm_procedures.core.schema import KEY, ORIGIN, KeyKind
+from hygm_procedures.core.schema import KEY, KeyKind
+from hygm_procedures.store.check.expected_properties import wrong_edge_properties, wrong_node_properties
 from hygm_procedures.store.check.fresh_build import FreshBuild
 from hygm_procedures.store.check.inventory import existing_node
-from hygm_procedures.store.check.ownership import FACT, edge_noun, is_ours
+from hygm_procedures.store.check.ownership import FACT, edge_noun, is_our_edge
 from hygm_procedures.store.check.workspace import Table, Workspace
+from hygm_procedures.store.graph.key_index import BUCKET_PROPERTIES
 from hygm_procedures.store.graph.protocol import Edge, Element, Graph, Node, Properties
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import is_derived
-from hygm_procedures.store.memory.timeline_nodes import TRACKS
 
-NOUNS = {
+COMPARED_KINDS = {
     KeyKind.SESSION: "session",
     KeyKind.TURN: "turn",
     KeyKind.ENTITY: "entity",
@@ -27,161 +23,179 @@ NOUNS = {
     KeyKind.TIMELINE: "timeline",
     KeyKind.MEMORY: "memory",
 }
-_NOT_COMPARED = {"entity_id", ORIGIN, "delta", "entries", "children", "labels"}
-_SOMETIMES_ABSENT = {
-    KeyKind.TURN: (schema.EVENTS, "speaker", "model", schema.MESSAGE, schema.WRITTEN, schema.REQUEST),
-    KeyKind.ENTITY: (schema.CONFORMANT, schema.SPELLING),
-    KeyKind.VERSION: ("based_on", "name", "digest"),
-    KeyKind.TIMELINE: (*TRACKS, *TRACKS.values()),
-    KeyKind.MEMORY: ("corrections",),
-}
-_ON_EDGES = ("superseded_at", schema.CONFORMANT, schema.SPELLING)
-# A memory gets these when it first needs them.
-_UNSET = (0, "{}", "[]")
+"""The kinds of node that are compared, each with the noun that a problem uses. `indexes` checks the other kinds."""
 
 
-class _Link(NamedTuple):
-    """An edge between two of the user's nodes, with their keys."""
+class _KeyedEdge(NamedTuple):
+    """An edge between two of the user's nodes, with the keys that those should have."""
 
-    start: str
+    start_key: str
     edge: Edge
-    end: str
+    end_key: str
 
     @property
     def noun(self) -> str | None:
-        return edge_noun(KeyKind(self.start[0]), self.edge.type, KeyKind(self.end[0]))
+        return edge_noun(_kind_of_key(self.start_key), self.edge.type, _kind_of_key(self.end_key))
 
     @property
     def is_ours(self) -> bool:
-        return is_ours(KeyKind(self.start[0]), self.edge, KeyKind(self.end[0]))
+        return is_our_edge(_kind_of_key(self.start_key), self.edge, _kind_of_key(self.end_key))
 
     @property
-    def place(self) -> str:
-        """What tells it apart from our other edges."""
-        turn = (self.edge.get("session_id"), self.edge.get("turn_id")) if self.noun == FACT else ()
-        return repr((self.start, self.edge.type, self.end, *turn))
+    def identity(self) -> str:
+        """Return a text that is the same for an edge and its fresh counterpart, and for no other edge of ours."""
+        parts = [self.start_key, self.edge.type, self.end_key]
+        if self.noun == FACT:
+            # Several turns can state the same fact, and each has its own edge.
+            parts += [self.edge.get("session_id"), self.edge.get("turn_id")]
+        return repr(parts)
 
 
 class Comparison:
-    """Given a trash, it mends the graph, and puts there what is surplus. What an application added is never touched.
+    """Counts the differences in `problems`. Call `add_node` for each node, then `compare_nodes` and `compare_edges`.
 
-    `stored` has the vertex ids of the graph's nodes, by the key that each should have.
+    Given a trash, it also repairs the graph, and puts there what should not exist. What an application has added is
+    never touched.
     """
 
     def __init__(self, graph: Graph, fresh: FreshBuild, workspace: Workspace, trash: Trash | None) -> None:
         self.problems: Counter[str] = Counter()
-        self.stored: Table[str, int] = Table(workspace)
+        self.node_ids_by_key: Table[str, int] = Table(workspace)
+        """The vertex ids of the graph's nodes, by the key that each should have."""
         self._graph = graph
         self._fresh = fresh
         self._workspace = workspace
         self._trash = trash
-        self._mend = trash is not None
+        self._repairing = trash is not None
 
-    def add(self, kind: KeyKind, key: object, node: Node) -> None:
-        """Take in one of the graph's nodes. Of two with one key, the first stays."""
-        if isinstance(key, str) and key.startswith(kind) and key not in self.stored:
-            self.stored[key] = node.id
+    def add_node(self, kind: KeyKind, key: object, node: Node) -> None:
+        """Take in one of the graph's nodes. It should not exist if its key is invalid, or if an earlier node has it."""
+        if isinstance(key, str) and key.startswith(kind) and key not in self.node_ids_by_key:
+            self.node_ids_by_key[key] = node.id
         else:
-            self._discard(kind, node)
+            self._report_extra_node(kind, node)
 
-    def of_nodes(self) -> None:
-        wanted: Table[str, int] = Table(self._workspace)
-        wanted.update((node.get(KEY), node.id) for node in self._fresh.graph.nodes() if node.get(KEY)[0] in NOUNS)
-        for key in self.stored:
-            if key not in wanted:
-                self._discard(KeyKind(key[0]), existing_node(self._graph, self.stored.pop(key)))
-        for key, model_id in wanted.items():
+    def compare_nodes(self) -> None:
+        """Find the nodes that should not exist, that are missing, or that have wrong properties or labels."""
+        fresh_ids_by_key: Table[str, int] = Table(self._workspace)
+        for fresh_node in self._fresh.graph.nodes():
+            key = fresh_node.get(KEY)
+            if _kind_of_key(key) in COMPARED_KINDS:
+                fresh_ids_by_key[key] = fresh_node.id
+
+        for key in self.node_ids_by_key:
+            if key not in fresh_ids_by_key:
+                node = existing_node(self._graph, self.node_ids_by_key.pop(key))
+                self._report_extra_node(_kind_of_key(key), node)
+
+        for key, fresh_id in fresh_ids_by_key.items():
             self._graph.check_abort()
-            kind, model = KeyKind(key[0]), existing_node(self._fresh.graph, model_id)
-            if (node_id := self.stored.get(key)) is not None:
-                self._of_node(kind, existing_node(self._graph, node_id), model)
-                continue
-            self.problems[f"{NOUNS[kind]} is missing"] += 1
-            if self._mend:
-                own = {name: value for name, value in model.properties().items() if name not in ("entries", "children")}
-                self.stored[key] = self._graph.create_node(model.labels(), own).id
+            fresh_node = existing_node(self._fresh.graph, fresh_id)
+            node_id = self.node_ids_by_key.get(key)
+            if node_id is None:
+                self._report_missing_node(key, fresh_node)
+            else:
+                self._compare_node(_kind_of_key(key), existing_node(self._graph, node_id), fresh_node)
 
-    def of_edges(self, user: Node | None) -> None:
-        keys: Table[int, str] = Table(self._workspace)
-        keys.update((node_id, key) for key, node_id in self.stored.items())
-        if user:
-            keys[user.id] = self._fresh.user.get(KEY)
-        unmatched: Table[str, int] = Table(self._workspace)
-        for node in self._fresh.graph.nodes():
-            models = (_model_link(edge) for edge in node.out_edges() if edge.type != schema.HAS_BUCKET)
-            unmatched.update((model.place, model.edge.id) for model in models)
-        for link in self._links(keys):
-            if link.is_ours and not self._match(link, unmatched):
-                self.problems[f"{link.noun} that nothing gives"] += 1
-                if self._trash is not None:
-                    self._trash.edges[link.edge.id] = link.edge
+    def compare_edges(self, user: Node | None) -> None:
+        """Find the edges that should not exist, that are missing, or that have wrong properties."""
+        keys_by_node_id: Table[int, str] = Table(self._workspace)
+        keys_by_node_id.update((node_id, key) for key, node_id in self.node_ids_by_key.items())
+        if user is not None:
+            keys_by_node_id[user.id] = self._fresh.user.get(KEY)
+        unmatched = self._fresh_edge_ids_by_identity()
+
+        for keyed_edge in self._edges_between(keys_by_node_id):
+            if keyed_edge.is_ours and not self._match_edge(keyed_edge, unmatched):
+                self._report_extra_edge(keyed_edge)
         if unmatched:
             # An edge that has lost its sources looks like the application's, but it is just where ours is missing.
-            for link in self._links(keys):
-                if not link.is_ours:
-                    self._match(link, unmatched)
-        for edge_id in unmatched.values():
-            model = _model_link(self._fresh.graph.edge(edge_id))
-            self.problems[f"{model.noun} is missing"] += 1
-            if self._mend and user:
-                start, end = (self._end(key, user) for key in (model.start, model.end))
-                self._graph.create_edge(start, model.edge.type, end, model.edge.properties())
+            for keyed_edge in self._edges_between(keys_by_node_id):
+                if not keyed_edge.is_ours:
+                    self._match_edge(keyed_edge, unmatched)
+        for fresh_edge_id in unmatched.values():
+            self._report_missing_edge(self._fresh.graph.edge(fresh_edge_id), user)
 
-    def _links(self, keys: Table[int, str]) -> Iterator[_Link]:
-        for node_id, start in keys.items():
+    def _compare_node(self, kind: KeyKind, node: Node, fresh_node: Node) -> None:
+        noun = COMPARED_KINDS[kind]
+        self._report_wrong_properties(noun, node, wrong_node_properties(kind, node, fresh_node))
+        for label in fresh_node.labels() - node.labels():
+            self.problems[f"{noun} lacks a label"] += 1
+            if self._repairing:
+                node.add_label(label)
+
+    def _fresh_edge_ids_by_identity(self) -> Table[str, int]:
+        """List the fresh build's edges, apart from those of its key index."""
+        edge_ids: Table[str, int] = Table(self._workspace)
+        for node in self._fresh.graph.nodes():
+            for edge in node.out_edges():
+                if edge.type != schema.HAS_BUCKET:
+                    edge_ids[_with_keys(edge).identity] = edge.id
+        return edge_ids
+
+    def _edges_between(self, keys_by_node_id: Table[int, str]) -> Iterator[_KeyedEdge]:
+        """Yield the graph's edges whose two ends are among these nodes, whoever created them."""
+        for node_id, start_key in keys_by_node_id.items():
             self._graph.check_abort()
             for edge in existing_node(self._graph, node_id).out_edges():
-                if end := keys.get(edge.end.id):
-                    yield _Link(start, edge, end)
+                end_key = keys_by_node_id.get(edge.end.id)
+                if end_key is not None:
+                    yield _KeyedEdge(start_key, edge, end_key)
 
-    def _match(self, link: _Link, unmatched: Table[str, int]) -> bool:
-        """Compare an edge with the fresh one in its place, if that is still unmatched."""
-        edge_id = unmatched.pop(link.place, None)
-        if edge_id is None:
+    def _match_edge(self, keyed_edge: _KeyedEdge, unmatched: Table[str, int]) -> bool:
+        """Take an edge's fresh counterpart out of `unmatched` and compare the two. Tell whether there was one."""
+        fresh_edge_id = unmatched.pop(keyed_edge.identity, None)
+        if fresh_edge_id is None:
             return False
-        model = self._fresh.graph.edge(edge_id)
-        optional = _ON_EDGES if is_derived(model) else ()
-        self._of_properties(str(link.noun), link.edge, dict.fromkeys(optional) | model.properties())
+        wrong = wrong_edge_properties(keyed_edge.edge, self._fresh.graph.edge(fresh_edge_id))
+        self._report_wrong_properties(str(keyed_edge.noun), keyed_edge.edge, wrong)
         return True
 
-    def _end(self, key: str, user: Node) -> Node:
-        return user if key.startswith(KeyKind.USER) else existing_node(self._graph, self.stored[key])
+    # Each of the methods below counts a problem and, in a repair, also removes it.
 
-    def _discard(self, kind: KeyKind, node: Node) -> None:
-        self.problems[f"{NOUNS[kind]} that nothing gives"] += 1
+    def _report_wrong_properties(self, noun: str, element: Element, right_values: Properties) -> None:
+        for name in right_values:
+            self.problems[f"{noun} has a wrong {name}"] += 1
+        if self._repairing and right_values:
+            element.set(right_values)
+
+    def _report_extra_node(self, kind: KeyKind, node: Node) -> None:
+        self.problems[f"{COMPARED_KINDS[kind]} should not exist"] += 1
         if self._trash is not None:
             self._trash.nodes[node.id] = node
 
-    def _of_node(self, kind: KeyKind, node: Node, model: Node) -> None:
-        valued = values.PROPERTIES * (model.get("entity_type") in values.VALUE_TYPES)
-        wanted = dict.fromkeys((*_SOMETIMES_ABSENT.get(kind, ()), *valued)) | model.properties()
-        wanted = {name: value for name, value in wanted.items() if name not in _NOT_COMPARED}
-        if kind == KeyKind.MEMORY:
-            wanted = {name: value for name, value in wanted.items() if not (node.get(name) is None and value in _UNSET)}
-            wanted.pop("revision" if type(node.get("revision")) is int else "", None)
-            if type(node.get("format")) is int and node.get("format") >= 1:
-                del wanted["format"]
-        if kind == KeyKind.ENTITY and not isinstance(node.get("entity_id"), str):
-            wanted["entity_id"] = model.get("entity_id")[:14] + secrets.token_hex(6) + model.get("entity_id")[26:]
-        self._of_properties(NOUNS[kind], node, wanted)
-        for label in model.labels() - node.labels():
-            self.problems[f"{NOUNS[kind]} lacks a label"] += 1
-            if self._mend:
-                node.add_label(label)
+    def _report_extra_edge(self, keyed_edge: _KeyedEdge) -> None:
+        self.problems[f"{keyed_edge.noun} should not exist"] += 1
+        if self._trash is not None:
+            self._trash.edges[keyed_edge.edge.id] = keyed_edge.edge
 
-    def _of_properties(self, noun: str, element: Element, wanted: Properties) -> None:
-        wrong = {name: value for name, value in wanted.items() if not _same(name, element.get(name), value)}
-        self.problems.update(f"{noun} has a wrong {name}" for name in wrong)
-        if self._mend:
-            element.set(wrong)
+    def _report_missing_node(self, key: str, fresh_node: Node) -> None:
+        self.problems[f"{COMPARED_KINDS[_kind_of_key(key)]} is missing"] += 1
+        if self._repairing:
+            # The fresh memory's key index has the vertex ids of the fresh graph, so it is not copied.
+            properties = {
+                name: value for name, value in fresh_node.properties().items() if name not in BUCKET_PROPERTIES
+            }
+            self.node_ids_by_key[key] = self._graph.create_node(fresh_node.labels(), properties).id
 
+    def _report_missing_edge(self, fresh_edge: Edge, user: Node | None) -> None:
+        keyed_edge = _with_keys(fresh_edge)
+        self.problems[f"{keyed_edge.noun} is missing"] += 1
+        if self._repairing and user is not None:
+            start = self._node_for(keyed_edge.start_key, user)
+            end = self._node_for(keyed_edge.end_key, user)
+            self._graph.create_edge(start, fresh_edge.type, end, fresh_edge.properties())
 
-def _same(name: str, stored: object, wanted: object) -> bool:
-    if name in ("hygm_tally", "extraction", "bounds", "recent") and isinstance(stored, str) and isinstance(wanted, str):
-        with suppress(ValueError):
-            return bool(json.loads(stored) == json.loads(wanted))
-    return stored == wanted
+    def _node_for(self, key: str, user: Node) -> Node:
+        if key.startswith(KeyKind.USER):
+            return user
+        return existing_node(self._graph, self.node_ids_by_key[key])
 
 
-def _model_link(edge: Edge) -> _Link:
-    return _Link(edge.start.get(KEY), edge, edge.end.get(KEY))
+def _kind_of_key(key: str) -> KeyKind:
+    return KeyKind(key[0])
+
+
+def _with_keys(fresh_edge: Edge) -> _KeyedEdge:
+    """Return an edge of the fresh build with the keys of its ends, which there can be trusted."""
+    return _KeyedEdge(fresh_edge.start.get(KEY), fresh_edge, fresh_edge.end.get(KEY))

@@ -1,4 +1,4 @@
-"""Builds a user's graph afresh in a workspace, with the ordinary writer and a batch at a time."""
+"""Builds a user's graph again in a workspace, with the ordinary writer and a batch at a time."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,13 +8,13 @@ from hygm_procedures.api.export_format import ArchivedSession
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import KEY, KeyKind, UserNames
 from hygm_procedures.core.settings import Settings
+from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.superseding.paged_lines import FIRST_PAGE, starts_a_page
-from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.store import archive
-from hygm_procedures.store.check.recovery import Salvage
+from hygm_procedures.store.check.recovery import RecoveredUser
 from hygm_procedures.store.check.sqlite_graph import SqliteGraph
-from hygm_procedures.store.graph.protocol import Node
+from hygm_procedures.store.graph.protocol import Edge, Graph, Node
 from hygm_procedures.store.graph.search_terms import FoundByQuery
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.entities import is_derived
@@ -31,73 +31,105 @@ _TIMELINE_KEY = re.compile(KeyKind.TIMELINE + "[0-9a-f]{24}")
 
 
 class FreshBuild:
-    """Each batch opens the memory anew, because a `Memory` and a `Writer` keep all that they have read."""
+    """The graph that an import of a recovered user gives, without recall's index. Creating it builds the graph.
 
-    def __init__(self, graph: SqliteGraph, settings: Settings, names: UserNames, salvage: Salvage) -> None:
+    Each batch opens the memory again, because a `Memory` and a `Writer` keep all that they have read.
+    """
+
+    def __init__(self, graph: SqliteGraph, settings: Settings, names: UserNames, recovered: RecoveredUser) -> None:
         self.graph = graph
         self._settings = settings.model_copy(update={"recall_index": False})
-        self.user = graph.create_node(
-            (schema.HYGM_LABEL, names.label(USER)), {"user_id": names.user_id, KEY: names.key(KeyKind.USER)}
-        )
-        self._located = FoundByQuery(names.user_id, (self.user,))
-        memory = self._open()
-        archive.restore_header(memory, salvage.header)
-        self._located = FoundByQuery(names.user_id, (self.user, memory.node))
-        self._vocabulary = Versions(memory).vocabulary()
-        self._corrections = memory.corrections(self._vocabulary)
-        recent = memory.get("recent")
-        for batch in _in_batches(salvage.sessions(BATCH_TURNS)):
-            self._write(batch)
-        memory.set(recent=recent)
-        self._settle_facts()
+        self.user = create_user_node(graph, names)
 
-    def leave_unsplit(self, stored: Node) -> None:
-        """If this stored timeline has the right lines but no pages, as in format 1, give ours the same shape."""
-        if any(stored.get(starts) is not None for starts in TRACKS.values()):
+        memory = Memory(graph, self._settings, FoundByQuery(names.user_id, (self.user,)))
+        archive.restore_header(memory, recovered.header)
+        self._user_and_memory = FoundByQuery(names.user_id, (self.user, memory.node))
+        self._vocabulary = Versions(memory).vocabulary()
+        self._corrections = Corrections(memory.stored.corrections, self._vocabulary)
+
+        # Storing turns changes the list of recent sessions, so the recovered list is put back afterwards.
+        recent_sessions = memory.stored.recent_sessions
+        for batch in _in_batches(recovered.sessions(BATCH_TURNS)):
+            self._write_batch(batch)
+        memory.stored.recent_sessions = recent_sessions
+        self._mark_superseded_facts()
+
+    def allow_format_1_timeline(self, stored_timeline: Node) -> None:
+        """Join the pages of a fresh timeline, if the stored one has the same lines on one page, as in format 1."""
+        stored_lines = _lines_of_unpaged_timeline(stored_timeline)
+        key = stored_timeline.get(KEY)
+        if stored_lines is None or not _TIMELINE_KEY.fullmatch(str(key)):
             return
-        lines = {track: str(stored.get(track) or "").split() for track in TRACKS}
-        if not any(starts_a_page(line) for track in TRACKS for line in lines[track]):
-            return
-        memory, key = self._open(), stored.get(KEY)
-        head = memory.find(key) if _TIMELINE_KEY.fullmatch(str(key)) else None
+        memory = self._open_memory()
+        head = memory.nodes.find(key)
         if head is None:
             return
         timeline = read_timeline(memory, key)
-        ours = {"said": timeline.said.lines, "echoed": timeline.echoed.lines}
-        if all(list(ours[track].lines_from(FIRST_PAGE)) == lines[track] for track in TRACKS):
-            for track, starts in TRACKS.items():
-                head.set({track: "\n".join(lines[track]) or None, starts: None})
-                for start in ours[track].starts:
-                    if page := memory.find(page_key(memory, key, track, start)):
-                        memory.release(page)
-                        self.graph.delete_node(page)
+        fresh_lines = {"said": timeline.said.lines, "echoed": timeline.echoed.lines}
+        if any(list(fresh_lines[track].lines_from(FIRST_PAGE)) != stored_lines[track] for track in TRACKS):
+            return
 
-    def _open(self) -> Memory:
-        return Memory(self.graph, self._settings, self._located)
+        for track, page_list_property in TRACKS.items():
+            head.set({track: "\n".join(stored_lines[track]) or None, page_list_property: None})
+            for page_start in fresh_lines[track].starts:
+                page = memory.nodes.find(page_key(memory, key, track, page_start))
+                if page is not None:
+                    memory.nodes.remove_key(page)
+                    self.graph.delete_node(page)
 
-    def _write(self, parts: list[ArchivedSession]) -> None:
-        memory = self._open()
+    def _open_memory(self) -> Memory:
+        return Memory(self.graph, self._settings, self._user_and_memory)
+
+    def _write_batch(self, session_parts: list[ArchivedSession]) -> None:
+        memory = self._open_memory()
         writer = Writer(memory, Trash())
-        for part in parts:
-            for node, turn in archive.restore_turns(Session(memory, part.session_id), part):
-                writer.write(node, turn, build_facts(turn, self._vocabulary, self._corrections))
+        for part in session_parts:
+            archive.restore_session(writer, Session(memory, part.session_id), part, self._vocabulary, self._corrections)
         writer.timelines.save()
 
-    def _settle_facts(self) -> None:
-        """Set `superseded_at` once, when the timelines are whole. After every batch, it would revisit old facts."""
-        edges = (edge for node in self.graph.nodes() for edge in node.out_edges())
-        facts = (edge for edge in edges if edge.type != schema.MENTIONED_IN and is_derived(edge))
+    def _mark_superseded_facts(self) -> None:
+        """Set `superseded_at` on the facts, now that the timelines are complete.
+
+        Doing this after every batch would visit the older facts again and again.
+        """
+        facts = self._facts()
         while batch := list(islice(facts, BATCH_FACTS)):
             self.graph.check_abort()
-            Timelines(self._open(), Trash()).settle(batch)
+            Timelines(self._open_memory(), Trash()).settle(batch)
+
+    def _facts(self) -> Iterator[Edge]:
+        for node in self.graph.nodes():
+            for edge in node.out_edges():
+                if edge.type != schema.MENTIONED_IN and is_derived(edge):
+                    yield edge
 
 
-def _in_batches(parts: Iterable[ArchivedSession]) -> Iterator[list[ArchivedSession]]:
-    batch, size = [], 0
-    for part in parts:
+def create_user_node(graph: Graph, names: UserNames) -> Node:
+    """Create a User node that is ours, and has no memory yet."""
+    labels = (schema.HYGM_LABEL, names.label(USER))
+    return graph.create_node(labels, {"user_id": names.user_id, KEY: names.key(KeyKind.USER)})
+
+
+def _lines_of_unpaged_timeline(timeline: Node) -> dict[str, list[str]] | None:
+    """Return each track's lines if a timeline has only one page where today's format has several, and else None."""
+    if any(timeline.get(page_list_property) is not None for page_list_property in TRACKS.values()):
+        return None
+    lines_by_track = {track: str(timeline.get(track) or "").split() for track in TRACKS}
+    for lines in lines_by_track.values():
+        if any(starts_a_page(line) for line in lines):
+            return lines_by_track
+    return None
+
+
+def _in_batches(session_parts: Iterable[ArchivedSession]) -> Iterator[list[ArchivedSession]]:
+    """Group the parts into batches of about `BATCH_TURNS` nodes. The last batch may be empty."""
+    batch = []
+    node_count = 0
+    for part in session_parts:
         batch.append(part)
-        size += 1 + len(part.turns)
-        if size >= BATCH_TURNS:
+        node_count += 1 + len(part.turns)
+        if node_count >= BATCH_TURNS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            node_count = 0
     yield batch

@@ -1,123 +1,159 @@
-"""Checks and rebuilds the two indexes that a user has in the graph: the directory, and recall's shelves."""
+"""Checks and rebuilds the two indexes that a user has in the graph: the key index, and recall's index."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from itertools import islice
 
 from hygm_procedures.core import schema
-from hygm_procedures.core.schema import KEY, REQUEST, SHELVED, VECTORS, KeyKind, UserNames
+from hygm_procedures.core.schema import KEY, KeyKind, UserNames
 from hygm_procedures.core.settings import Settings
+from hygm_procedures.ontology.types import Ref
 from hygm_procedures.recall import vectors
 from hygm_procedures.store.check.inventory import Inventory
 from hygm_procedures.store.check.workspace import Table, Workspace
-from hygm_procedures.store.graph.key_index import KeyIndex
-from hygm_procedures.store.graph.protocol import Graph, Node, targets, update
+from hygm_procedures.store.graph.key_index import BUCKET_PROPERTIES, StaleIdError, entries_for
+from hygm_procedures.store.graph.protocol import Graph, Node, targets
 from hygm_procedures.store.memory.memory import Memory
-from hygm_procedures.store.memory.sessions import read_extraction
+from hygm_procedures.store.memory.stored_nodes import StoredMemory, StoredTurn
 from hygm_procedures.store.recall import recall_index
 
-_BATCH_KEYS = 1000
-
-
-class _StaleIdsError(Exception):
-    """The directory has a vertex id that leads to the wrong node, as after a restore."""
-
-
-class _DirectoryAsStored(KeyIndex):
-    def _rebuild(self) -> None:
-        """The ordinary rebuild would hold all of the user's keys in memory."""
-        raise _StaleIdsError
+KEY_INDEX_IS_WRONG = "the key index is wrong"
+RECALL_INDEX_IS_WRONG = "recall's index is wrong about a turn"
 
 
 class Indexes:
-    """`stored` has the vertex id of each of the user's nodes, by the key that it should have."""
+    """One user's indexes. `node_ids_by_key` has their nodes' vertex ids, by the key that each should have."""
 
     def __init__(
-        self, graph: Graph, settings: Settings, names: UserNames, inventory: Inventory, stored: Mapping[str, int]
+        self,
+        graph: Graph,
+        settings: Settings,
+        names: UserNames,
+        inventory: Inventory,
+        node_ids_by_key: Mapping[str, int],
+        workspace: Workspace,
     ) -> None:
         self._graph = graph
         self._settings = settings
         self._names = names
         self._inventory = inventory
-        self._stored = stored
+        self._node_ids_by_key = node_ids_by_key
+        self._workspace = workspace
 
-    def problems(self, user: Node | None, workspace: Workspace) -> Counter[str]:
-        problems = Counter({"recall's index is wrong about a turn": self._count_misshelved(workspace)})
-        if user is None or not self._directory_is_right(user, workspace):
-            problems["the directory is wrong"] = 1
-        return +problems
+    def problems(self, user: Node | None) -> Counter[str]:
+        """Count what is wrong with the two indexes."""
+        problems: Counter[str] = Counter()
+        wrong_turns = self._count_wrong_shelf_entries() + self._count_wrong_vectors()
+        if wrong_turns:
+            problems[RECALL_INDEX_IS_WRONG] = wrong_turns
+        if user is None or not self._key_index_is_right(user):
+            problems[KEY_INDEX_IS_WRONG] = 1
+        return problems
 
     def rebuild(self, user: Node) -> None:
-        root = self._inventory.node(self._stored[self._names.key(KeyKind.MEMORY)])
-        old = {node.id for kind in (KeyKind.SHELF, KeyKind.BUCKET) for node in self._inventory.nodes(kind)}
-        old |= {node.id for node in targets(root, schema.HAS_BUCKET) if schema.HYGM_LABEL in node.labels()}
-        cleared = ("entries", "children", "shelf", "relabel_remaining", "relabel_labels", "relabel_after")
-        root.set(dict.fromkeys((*cleared, "reindex_after", "reindex_remaining")))
-        user.set({schema.MEMORY_POINTER: root.id})
+        """Build both indexes again. The user's other nodes must have been repaired first.
+
+        The memory also loses every property that an import would not give it, such as the place of a relabelling.
+        """
+        memory_node = self._inventory.node(self._node_ids_by_key[self._names.key(KeyKind.MEMORY)])
+        old_index_nodes = self._index_nodes(memory_node)
+        not_archived = [declared.name for declared in StoredMemory.declared_properties() if not declared.archived]
+        memory_node.set(dict.fromkeys([*BUCKET_PROPERTIES, *not_archived], None))
+        user.set({schema.MEMORY_POINTER: memory_node.id})
+
         memory = Memory(self._graph, self._settings, user)
         memory.lock()
-        memory.key_index.reset(dict(self._entries()), map(self._inventory.node, old))
+        memory.nodes.index.reset(dict(self._expected_entries()), old_index_nodes)
+
         turns = [turn for _, turn in self._turns()]
+        labels_in_use: set[Ref] = set()
         for turn in turns:
-            update(turn, {SHELVED: None} | ({} if _has_its_vectors(turn) else {VECTORS: None}))
-        recall_index.put(memory, turns)
-        memory.set_json(labels=sorted({ref for turn in turns for ref in read_extraction(turn).refs()}))
+            stored_turn = StoredTurn(turn)
+            stored_turn.shelf = None
+            if _has_wrong_vectors(turn):
+                stored_turn.vectors = None
+            labels_in_use.update(stored_turn.extraction.refs())
+        recall_index.index_turns(memory, turns)
+        memory.stored.labels_in_use = labels_in_use
+
+    def _index_nodes(self, memory_node: Node) -> list[Node]:
+        """Return the shelves of recall's index and the buckets of the key index."""
+        nodes = [*self._inventory.nodes(KeyKind.SHELF), *self._inventory.nodes(KeyKind.BUCKET)]
+        nodes += [node for node in targets(memory_node, schema.HAS_BUCKET) if schema.HYGM_LABEL in node.labels()]
+        nodes_by_id = {node.id: node for node in nodes}
+        return list(nodes_by_id.values())
 
     def _turns(self) -> Iterator[tuple[str, Node]]:
-        return ((key, self._inventory.node(self._stored[key])) for key in self._stored if key.startswith(KeyKind.TURN))
+        """Yield each turn's key and node."""
+        for key, node_id in self._node_ids_by_key.items():
+            if key.startswith(KeyKind.TURN):
+                yield key, self._inventory.node(node_id)
 
-    def _entries(self) -> Iterator[tuple[str, int]]:
-        """Yield what the directory should have, apart from the shelves."""
-        yield from ((key, node_id) for key, node_id in self._stored.items() if not key.startswith(KeyKind.MEMORY))
-        yield from ((str(turn.get(REQUEST)), turn.id) for _, turn in self._turns() if turn.get(REQUEST) is not None)
+    def _expected_entries(self) -> Iterator[tuple[str, int]]:
+        """Yield the keys and vertex ids that the key index should have, apart from those of the shelves."""
+        for key, node_id in self._node_ids_by_key.items():
+            if not key.startswith(KeyKind.MEMORY):
+                yield key, node_id
+        for _, turn in self._turns():
+            request_key = StoredTurn(turn).request_key
+            if request_key is not None:
+                yield str(request_key), turn.id
 
-    def _count_misshelved(self, workspace: Workspace) -> int:
-        """A turn on no shelf is no fault, since recall's index can be turned off."""
-        unclaimed: Table[str, bool] = Table(workspace)
+    def _count_wrong_shelf_entries(self) -> int:
+        """Count the turns that name a shelf which does not list them, and the listed turns that do not name the shelf.
+
+        A turn that is on no shelf is not a problem, since recall's index can be turned off.
+        """
+        unconfirmed_entries: Table[str, bool] = Table(self._workspace)
         for shelf in self._inventory.nodes(KeyKind.SHELF):
-            unclaimed.update((f"{shelf.get(KEY)} {key}", True) for key in recall_index.keys_on(shelf))
-        wrong = 0
-        for key, turn in self._turns():
-            if (number := turn.get(SHELVED)) is not None:
-                shelf_key = self._names.key(KeyKind.SHELF, number) if type(number) is int else "no shelf"
-                if not unclaimed.pop(f"{shelf_key} {key}", False):
-                    wrong += 1
-            if not _has_its_vectors(turn):
-                wrong += 1
-        return wrong + len(unclaimed)
+            for turn_key in recall_index.keys_on(shelf):
+                unconfirmed_entries[f"{shelf.get(KEY)} {turn_key}"] = True
 
-    def _directory_is_right(self, user: Node, workspace: Workspace) -> bool:
-        """One with stale vertex ids is right if the edges give every key, since the next write rebuilds it so."""
-        expected: Table[str, int] = Table(workspace)
-        expected.update(self._entries())
+        unlisted_turns = 0
+        for turn_key, turn in self._turns():
+            shelf_number = StoredTurn(turn).shelf
+            if shelf_number is None:
+                continue
+            shelf_key = self._names.key(KeyKind.SHELF, shelf_number) if type(shelf_number) is int else "no shelf"
+            is_listed = unconfirmed_entries.pop(f"{shelf_key} {turn_key}", False)
+            if not is_listed:
+                unlisted_turns += 1
+        return unlisted_turns + len(unconfirmed_entries)
+
+    def _count_wrong_vectors(self) -> int:
+        return sum(1 for _, turn in self._turns() if _has_wrong_vectors(turn))
+
+    def _key_index_is_right(self, user: Node) -> bool:
+        """Tell whether the key index can be read, and has exactly the expected entries."""
+        expected: Table[str, int] = Table(self._workspace)
+        expected.update(self._expected_entries())
         expected.update((str(shelf.get(KEY)), shelf.id) for shelf in self._inventory.nodes(KeyKind.SHELF))
-        found: Table[str, int] = Table(workspace)
-        with suppress(AttributeError, LookupError, TypeError, ValueError):
+        try:
             memory = Memory(self._graph, self._settings, user)
             if not memory.exists:
                 return False
-            try:
-                found.update(self._listed(memory))
-            except _StaleIdsError:
-                for node in memory.reachable():
-                    found.update((str(key), node.id) for key in (node.get(KEY), node.get(REQUEST)) if key)
-            return len(found) == len(expected) and all(expected.get(key) == found[key] for key in found)
-        return False
+            actual = self._actual_entries(memory)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return False
+        return len(actual) == len(expected) and all(expected.get(key) == node_id for key, node_id in actual.items())
 
-    def _listed(self, memory: Memory) -> Iterator[tuple[str, int]]:
-        """Each batch opens the directory anew, because it keeps the buckets that it has read."""
-        after = ""
-        while True:
-            self._graph.check_abort()
-            directory = _DirectoryAsStored(self._graph, memory.node, self._names.key, {}, memory.reachable)
-            batch = [(key, node.id) for key, node in islice(directory.walk("", after), _BATCH_KEYS)]
-            if not batch:
-                return
-            yield from batch
-            after = batch[-1][0]
+    def _actual_entries(self, memory: Memory) -> Table[str, int]:
+        """Return the key index's entries.
+
+        If it has stale vertex ids, as after a restore, return the entries that the user's edges give instead, since
+        the next write rebuilds it from those.
+        """
+        entries: Table[str, int] = Table(self._workspace)
+        try:
+            for key, node in memory.nodes.index.walk_without_rebuilding():
+                self._graph.check_abort()
+                entries[key] = node.id
+        except StaleIdError:
+            entries = Table(self._workspace)
+            entries.update(entries_for(memory.nodes.reachable()))
+        return entries
 
 
-def _has_its_vectors(turn: Node) -> bool:
-    """Or none at all."""
-    return turn.get(VECTORS) is None or vectors.fit(turn.get(VECTORS), turn.get("text"))
+def _has_wrong_vectors(turn: Node) -> bool:
+    """Tell whether a turn has vectors that do not belong to its text. Having none is not wrong."""
+    stored_turn = StoredTurn(turn)
+    return stored_turn.vectors is not None and not vectors.fit(stored_turn.vectors, stored_turn.text)

@@ -45,7 +45,8 @@ class InMemoryGraph:
         self._nodes: dict[int, _Node] = {}
         self._edges: dict[int, _Edge] = {}
         self._edge_ids = count()
-        self._undo_steps: list[Callable[[], None]] = []
+        # Each entry is a table, a key and the value that it had before. Plain tuples keep large transactions fast.
+        self._undo_log: list[tuple[dict[Any, Any], Any, Any]] = []
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -54,12 +55,12 @@ class InMemoryGraph:
         try:
             yield
         except BaseException:
-            for undo in reversed(self._undo_steps):
-                undo()
+            for table, key, old_value in reversed(self._undo_log):
+                _put(table, key, old_value)
             raise
         finally:
             self.writable = False
-            self._undo_steps.clear()
+            self._undo_log.clear()
 
     def node(self, node_id: int) -> Node | None:
         return self._nodes.get(node_id)
@@ -115,8 +116,7 @@ class InMemoryGraph:
         """Set or remove one key of a table, and record how to undo that. Every change goes through here."""
         if not self.writable:
             raise RuntimeError("the graph is read-only outside a transaction")
-        old_value = table.get(key, _ABSENT)
-        self._undo_steps.append(lambda: _put(table, key, old_value))
+        self._undo_log.append((table, key, table.get(key, _ABSENT)))
         _put(table, key, value)
 
 

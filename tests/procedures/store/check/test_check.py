@@ -20,15 +20,13 @@ def derived(host):
     return host.picture().of("ada").content()
 
 
-def found_in_place(host):
+def problems_in_place(host):
     """Return what the procedure finds in the graph itself, of which the client checks only a copy."""
-    if isinstance(host, Embedded):
-        return host.check("ada")
     (row,) = host.client.query(
         "MATCH (n:Hygm {user_id: 'ada'}) WITH collect(n) AS nodes OPTIONAL MATCH (u:User {user_id: 'ada'}) "
         "CALL hygm_worker.check(coalesce(u, 'ada'), nodes) YIELD problems RETURN problems"
     )
-    return {found["problem"]: found["count"] for found in row["problems"]}
+    return {problem["problem"]: problem["count"] for problem in row["problems"]}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +109,7 @@ def test_a_repair_keeps_when_and_under_which_request_a_turn_was_sent(host):
     assert before[0].keys() >= {"hygm_written", "hygm_request"}
     assert host.check("ada") == {}
     host.set(host.picture().node("HygmMemory"), entries=None)
-    assert host.check("ada", repair=True) == {"the directory is wrong": 1}
+    assert host.check("ada", repair=True) == {"the key index is wrong": 1}
     assert turns() == before
     assert host.call("ingest", "ada", "s", [lives("Graz", "2024-01-01")], {"append": "first"})["turns"] == 0
 
@@ -120,10 +118,10 @@ def test_a_deleted_users_memory_is_erased_and_not_given_to_a_new_user_with_the_s
     fill(host)
     host.delete(host.picture().node("User"))
     host.create_node("User", user_id="ada", name="Another Ada")
-    found = host.check("ada")
-    assert host.check("ada", repair=True) == found
+    problems = host.check("ada")
+    assert host.check("ada", repair=True) == problems
     assert [node.properties for node in host.picture().nodes()] == [{"user_id": "ada", "name": "Another Ada"}]
-    assert found == {LEFT_BEHIND: 1}
+    assert problems == {LEFT_BEHIND: 1}
 
 
 @pytest.mark.parametrize("with_a_new_memory", [True, False])
@@ -145,14 +143,14 @@ def test_a_memory_that_was_set_aside_is_found_and_erased(host, with_a_new_memory
 def test_a_long_memory_is_checked_across_batches_and_pages(host):
     homes = [lives(f"Town{number % 7}", 1e9 + number, id=number) for number in range(450)]
     host.call("ingest", "ada", "long", homes)
-    before = derived(host)
+    before = host.picture()
     assert host.check("ada") == {}
-    host.delete(next(node for node in host.picture().nodes("HygmTimeline") if "lines" in node.properties))
-    for fact in host.picture().edges("lives_in")[:400:100]:
+    host.delete(next(node for node in before.nodes("HygmTimeline") if "lines" in node.properties))
+    for fact in before.edges("lives_in")[:400:100]:
         host.set(fact, superseded_at=None)
     damage = {"timeline is missing": 1, "HYGM_HOLDS edge is missing": 1, "fact has a wrong superseded_at": 4}
     assert host.check("ada") == host.check("ada", repair=True) == damage
-    assert derived(host) == before
+    assert derived(host) == before.of("ada").content()
 
 
 def test_a_deleted_turn_takes_its_facts_along_and_a_spoilt_one_is_read_again(host):
@@ -186,9 +184,10 @@ def test_any_damage_can_be_repaired_without_losing_another_turn(host):
             else:
                 host.delete(element)
         turns = len(host.picture().nodes("Turn"))
-        found = host.check("ada")
-        assert found == found_in_place(host)
-        assert found.keys() == host.check("ada", repair=True).keys()
+        problems = host.check("ada")
+        if not isinstance(host, Embedded):  # That host has no client, so it always checks in place.
+            assert problems == problems_in_place(host)
+        assert problems.keys() == host.check("ada", repair=True).keys()
         assert (host.check("ada"), len(host.picture().nodes("Turn"))) == ({}, turns)
         host.call("ingest", "ada", 7, [lives("Oslo", "2025-01-01")])
         assert "Oslo" in host.rows("recall", "ada", "Where do I live?")[0]["text"]

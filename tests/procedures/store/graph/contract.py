@@ -15,7 +15,7 @@ def check_a_node_is_found_by_id_with_its_labels_and_properties(graph):
     node = graph.create_node(["A", "属于"], {"name": "x", "absent": None})
     found = graph.node(node.id)
     assert (found.labels(), found.properties(), found.get("absent")) == ({"A", "属于"}, {"name": "x"}, None)
-    assert [each.id for each in graph.nodes()] == [node.id]
+    assert [scanned.id for scanned in graph.nodes()] == [node.id]
     assert graph.node(node.id + 1000) is None
 
 

@@ -1,4 +1,4 @@
-"""The lookup structure, seen through the procedures."""
+"""The key index, seen through the procedures."""
 
 from collections import Counter
 
@@ -14,6 +14,16 @@ from tests.support.turns import said
 
 def visits(numbers):
     return [said(f"[I|User] saw [Town{n}|Location]", ("visited", 0, 1), id=n) for n in numbers]
+
+
+def counting(function, calls):
+    """Wrap a function so that it counts its calls in `calls`, under its name."""
+
+    def wrapper(*arguments):
+        calls[function.__name__] += 1
+        return function(*arguments)
+
+    return wrapper
 
 
 def test_every_key_is_found_again_after_buckets_have_split(host):
@@ -33,10 +43,7 @@ def test_ingest_touches_hardly_more_as_a_user_and_a_session_grow_and_never_walks
         (in_memory.InMemoryGraph, "nodes"),
         (in_memory._Node, "out_edges"),
     ]:
-        original = getattr(owner, name)
-        monkeypatch.setattr(
-            owner, name, lambda *a, name=name, original=original: touched.update([name]) or original(*a)
-        )
+        monkeypatch.setattr(owner, name, counting(getattr(owner, name), touched))
 
     def cost_after(numbers):
         host.call("ingest", user, "s", visits(numbers))
@@ -73,9 +80,9 @@ def test_a_dump_restored_under_other_vertex_ids_is_read_and_written_whole(client
         before = Memgraph(restored).picture()
         assert restored.ontology_report("ada") == client.ontology_report("ada")
         assert Memgraph(restored).picture() == before
-        for each in (client, restored):
-            assert each.ingest("ada", "s", visits(range(205))).skipped == 200
-            each.ingest("ada", "other", visits(range(5)))
+        for writer in (client, restored):
+            assert writer.ingest("ada", "s", visits(range(205))).skipped == 200
+            writer.ingest("ada", "other", visits(range(5)))
         assert Memgraph(restored).picture().of("ada").content() == Memgraph(client).picture().content()
 
 

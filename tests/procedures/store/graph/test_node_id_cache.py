@@ -2,6 +2,8 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -15,6 +17,7 @@ from tests.support.turns import lives
 
 SPY = """
 import mgp
+from hygm_procedures.store.graph import memgraph_host
 
 counts = {"scans": 0, "lookups": 0}
 vertices, by_id = mgp.Graph.vertices.fget, mgp.Graph.get_vertex_by_id
@@ -30,6 +33,12 @@ def take(ctx: mgp.ProcCtx) -> mgp.Record(scans=int, lookups=int):
     record = mgp.Record(**counts)
     counts.update(scans=0, lookups=0)
     return record
+
+@mgp.read_proc
+def reset(ctx: mgp.ProcCtx) -> mgp.Record(done=bool):
+    memgraph_host._NODE_ID_CACHE = memgraph_host.NodeIdCache()
+    counts.update(scans=0, lookups=0)
+    return mgp.Record(done=True)
 """
 HOME = [lives("Graz", "2024-01-01")]
 INGEST = "CALL hygm.ingest($user, 's', 'Hello') YIELD turns RETURN turns"
@@ -37,6 +46,7 @@ INGEST = "CALL hygm.ingest($user, 's', 'Hello') YIELD turns RETURN turns"
 
 class Spied(Memgraph):
     def take(self):
+        """Return the numbers of scans and of lookups by id since the last time."""
         return self.client.query("CALL spy.take() YIELD scans, lookups RETURN scans, lookups")[0]
 
     def homes(self, user):
@@ -51,18 +61,37 @@ class Spied(Memgraph):
             transaction.rollback()
 
 
-@pytest.fixture
-def start(start_server, tmp_path, request):
+@pytest.fixture(scope="module")
+def spied_server(scripted_server, tmp_path_factory):
+    """Yield a function that returns the URI of a server with the spy module. There is one server for each prefix."""
     if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
-    query_modules.install(tmp_path)
-    (tmp_path / "spy.py").write_text(SPY)
+    folder = tmp_path_factory.mktemp("modules")
+    query_modules.install(folder)
+    (folder / "spy.py").write_text(SPY)
+    with ExitStack() as stack:
 
-    def start(**settings):
-        client = Client.connect(start_server(f"--query-modules-directory={tmp_path}", **settings))
+        @cache
+        def uri_for(prefix):
+            settings = {"HYGM_SIDECAR_URL": scripted_server.url, "HYGM_LABEL_PREFIX": prefix}
+            return stack.enter_context(temp_servers.memgraph(settings, [f"--query-modules-directory={folder}"]))
+
+        yield uri_for
+
+
+@pytest.fixture
+def start(spied_server, sidecar, request):
+    """Return a function that gives a host with 1,000 of the application's nodes, and with an empty cache."""
+
+    def start(prefix=""):
+        client = Client.connect(spied_server(prefix))
         request.addfinalizer(client.close)
+        for trigger in client.query("SHOW TRIGGERS"):
+            client.query(f"DROP TRIGGER {trigger['trigger name']}")
+        client.query("MATCH (n) DETACH DELETE n")
         Database(client).set_up()
         client.query("UNWIND range(1, 1000) AS n CREATE (:Other)")
+        client.query("CALL spy.reset() YIELD done RETURN done")
         return Spied(client)
 
     return start
@@ -70,9 +99,10 @@ def start(start_server, tmp_path, request):
 
 @pytest.fixture
 def warm(start):
+    """Return a host whose cache has scanned the database, and has one user."""
     host = start()
     host.call("ingest", "known", "s", HOME)
-    host.take()
+    assert host.take()["scans"] == 1
     return host
 
 
@@ -91,7 +121,7 @@ def test_the_client_never_scans(start):
 
 @pytest.mark.parametrize("prefix", ["", "M_"])
 def test_cypher_scans_once_for_all_users_whether_it_gives_an_id_or_a_node(start, prefix):
-    host = start(HYGM_LABEL_PREFIX=prefix)
+    host = start(prefix)
     host.client.ingest("known", "s", HOME)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(host.homes, ["a", "b", "c", "known"])) == [[], [], [], ["Graz"]]
