@@ -1,4 +1,4 @@
-"""All that is stored about one episode. The corpus's graph is a function of these."""
+"""Everything that is stored about one episode. A corpus's whole graph is built from its episodes."""
 
 import json
 from collections.abc import Iterator
@@ -13,38 +13,50 @@ from hygm_procedures.corpus.ids import digest
 
 
 class Episode(BaseModel, frozen=True):
-    """`files` are as loaded, in today's shape. `enriched` has those of them that `enrich` has changed."""
+    """One episode's files, with its transcript and its timed segments if it has them."""
 
     episode_id: str
     files: dict[Layer, Json] = {}
+    """The files as they were loaded, after migration to the current schema."""
     enriched: dict[Layer, Json] = {}
+    """The enriched version of each file that `enrich` has changed."""
     transcript: Text | None = None
     segments: list[Segment] | None = None
 
     @classmethod
     def from_text(cls, text: str) -> Self:
+        """Parse the text that `as_text` returns."""
         return cls.model_validate(json.loads(text))
 
     def as_text(self) -> str:
-        """ASCII, so that a NUL or half a surrogate pair in a file comes back in its export."""
+        """Return the episode as JSON. It is ASCII, so that a NUL or half a surrogate pair survives being stored."""
         return json.dumps(self.model_dump(exclude_defaults=True))
 
     def fingerprint(self) -> str:
+        """Return a hash that changes whenever the episode does."""
         return digest(self.as_text())
 
     def replace(self, **fields: object) -> Self:
+        """Return a copy with these fields changed."""
         return self.model_copy(update=fields)
 
     def document(self, layer: Layer) -> Json | None:
+        """Return the layer's enriched file if there is one, or else its loaded file, or else None."""
         return self.enriched.get(layer) or self.files.get(layer)
 
     def documents(self) -> Iterator[Json]:
-        """Where two disagree, the earlier counts."""
-        return filter(None, map(self.document, LAYERS))
+        """Yield the current document of each layer, in order of priority: where two disagree, the earlier wins."""
+        for layer in LAYERS:
+            if document := self.document(layer):
+                yield document
 
     def loading(self, layer: Layer, document: Json) -> Self:
-        """What was enriched came from the files as they were, so it goes when one of them changes."""
+        """Return the episode with this file loaded.
+
+        A changed KG or GI file discards the enriched files, because they were made from the old one.
+        """
         if self.files.get(layer) == document:
             return self
-        files = dict(sorted((self.files | {layer: document}).items()))
-        return self.replace(files=files, enriched=self.enriched if layer == "bridge" else {})
+        files = self.files | {layer: document}
+        enriched = self.enriched if layer == "bridge" else {}
+        return self.replace(files=dict(sorted(files.items())), enriched=enriched)

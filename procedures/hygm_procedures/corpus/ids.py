@@ -1,4 +1,4 @@
-"""Slugs and hashed ids, as podcast_scraper makes them."""
+"""Makes slugs and hashed ids, in the same way as podcast_scraper."""
 
 import hashlib
 import re
@@ -7,35 +7,51 @@ import unicodedata
 from hygm_procedures.core.text import normalise
 
 SLUG_LENGTH = 80
+_SLUG_HASH_LENGTH = 10
+_MAX_HASHED_CHARACTERS = 2000
 
 
 def slug(name: str) -> str:
-    """Where a name is not in Latin letters, its ASCII would not tell it from others, so it gets a hash too."""
+    """Return the name in lowercase ASCII, with hyphens between its words.
+
+    A name that is not in Latin letters gets a hash too, because its ASCII alone would not tell it from other names.
+    """
     decomposed = unicodedata.normalize("NFKD", name)
-    kept = re.sub(r"[^\w\s-]", "", decomposed.encode("ascii", "ignore").decode().lower())
-    plain = re.sub(r"[\s_-]+", "-", kept).strip("-")
-    lost = (each for each in decomposed if each.isalnum() and not each.isascii())
-    if plain and all(unicodedata.name(each, "").startswith(("LATIN", "MODIFIER")) for each in lost):
-        return plain[:SLUG_LENGTH].rstrip("-")
-    return f"{plain[: SLUG_LENGTH - 11]}-{digest(normalise(name))[:10]}".lstrip("-")
+    ascii_name = decomposed.encode("ascii", "ignore").decode().lower()
+    without_punctuation = re.sub(r"[^\w\s-]", "", ascii_name)
+    hyphenated = re.sub(r"[\s_-]+", "-", without_punctuation).strip("-")
+    if hyphenated and _is_latin(decomposed):
+        return hyphenated[:SLUG_LENGTH].rstrip("-")
+    name_hash = digest(normalise(name))[:_SLUG_HASH_LENGTH]
+    prefix = hyphenated[: SLUG_LENGTH - _SLUG_HASH_LENGTH - 1]
+    return f"{prefix}-{name_hash}" if prefix else name_hash
+
+
+def _is_latin(text: str) -> bool:
+    """Return whether every letter and digit of the text is ASCII or belongs to the Latin script."""
+    non_ascii = [character for character in text if character.isalnum() and not character.isascii()]
+    return all(unicodedata.name(character, "").startswith(("LATIN", "MODIFIER")) for character in non_ascii)
 
 
 def topic_slug(topic_id: str) -> str:
+    """Return the slug of a topic or a concept, from its id."""
     return slug(topic_id.removeprefix("concept:topic-").removeprefix("topic:"))
 
 
 def digest(*fields: object) -> str:
-    return hashlib.sha256("\0".join(map(str, fields)).encode(errors="surrogatepass")).hexdigest()[:16]
+    """Return a hash of the fields, as 16 hex digits."""
+    joined = "\0".join(str(field) for field in fields)
+    return hashlib.sha256(joined.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 def insight_id(episode_id: str, index: int, text: str) -> str:
-    return f"insight:{digest(episode_id, index, text.strip()[:2000])}"
+    return f"insight:{digest(episode_id, index, text.strip()[:_MAX_HASHED_CHARACTERS])}"
 
 
 def quote_id(episode_id: str, index: int, text: str, start: int, end: int) -> str:
-    return f"quote:{digest(episode_id, index, text.strip()[:2000], start, end)}"
+    return f"quote:{digest(episode_id, index, text.strip()[:_MAX_HASHED_CHARACTERS], start, end)}"
 
 
 def bare(episode_id: str) -> str:
-    """Files name their episode with and without the prefix of its node's id."""
+    """Return the id without its "episode:" prefix. Files name their episode both with it and without."""
     return episode_id.removeprefix("episode:")

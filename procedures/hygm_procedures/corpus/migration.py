@@ -1,4 +1,4 @@
-"""Brings a file to today's shape."""
+"""Migrates a file from an older schema of podcast_scraper to the current one."""
 
 import re
 
@@ -6,54 +6,82 @@ from hygm_procedures.core.errors import LegacyArtifactError
 from hygm_procedures.corpus.artifacts import Artifact, Json, text_of
 from hygm_procedures.corpus.rules import type_of_id
 
-_OLD_PREFIXES = {"entity:person:": "person:", "speaker:": "person:", "entity:organization:": "org:"}
-_OLD_ID = re.compile(f"^(?:{'|'.join(_OLD_PREFIXES)})")
-_KINDS = {"person": "Person", "org": "Organization", "organization": "Organization"}
-_INSIGHT_TYPES = {"fact": "claim", "opinion": "observation", "": "unknown"}
+_NEW_PREFIXES = {"entity:person:": "person:", "speaker:": "person:", "entity:organization:": "org:"}
+_OLD_PREFIX = re.compile(f"^(?:{'|'.join(_NEW_PREFIXES)})")
+_OLD_NODE_TYPES = ("Entity", "Speaker")
+_TYPES_BY_KIND = {"person": "Person", "org": "Organization", "organization": "Organization"}
+_NEW_INSIGHT_TYPES = {"fact": "claim", "opinion": "observation", "": "unknown"}
 _TYPED_MENTIONS = {"Person": "MENTIONS_PERSON", "Organization": "MENTIONS_ORG"}
 
 
 def migrate(artifact: Artifact, *, strict: bool) -> bool:
-    """Changes the document in place, and says whether it was a legacy one."""
-    document = artifact.document
-    nodes, edges = document.get("nodes", []), document.get("edges", [])
-    for each in nodes:
-        each["properties"] = each.get("properties") or {}
-    places = [(each, "id") for each in (nodes or document.get("identities", ()))]
-    places += [(each, end) for each in edges for end in ("from", "to")]
-    places += [(each["properties"], "speaker_id") for each in nodes if text_of(each, "speaker_id")]
-    old_ids = [(holder, key) for holder, key in places if _OLD_ID.match(holder[key])]
-    legacy = artifact.outdated or bool(old_ids) or any(each["type"] in ("Entity", "Speaker") for each in nodes)
-    if legacy and strict:
-        raise LegacyArtifactError(f"this is a legacy {artifact.layer} file; load it without strict to migrate it")
-    for holder, key in old_ids:
-        holder[key] = _OLD_ID.sub(lambda old: _OLD_PREFIXES[old[0]], holder[key])
-    for each in nodes if legacy else ():
-        _retype(each)
-    types = {each["id"]: each["type"] for each in nodes}
-    for each in edges:
-        if each["type"] == "MENTIONS":
-            _direct(each, *(types.get(each[end]) or type_of_id(each[end]) for end in ("from", "to")))
-    return legacy
+    """Migrate the artifact's document in place, and return whether it was a legacy file.
+
+    With `strict`, a legacy file is an error. Any file, legacy or not, has its MENTIONS edges corrected.
+    """
+    nodes = artifact.document.get("nodes", [])
+    for node in nodes:
+        node["properties"] = node.get("properties") or {}
+
+    old_id_fields = [(item, key) for item, key in _id_fields(artifact.document) if _OLD_PREFIX.match(item[key])]
+    has_old_types = any(node["type"] in _OLD_NODE_TYPES for node in nodes)
+    is_legacy = artifact.outdated or bool(old_id_fields) or has_old_types
+    if is_legacy:
+        if strict:
+            raise LegacyArtifactError(f"this is a legacy {artifact.layer} file; load it without strict to migrate it")
+        for item, key in old_id_fields:
+            item[key] = _OLD_PREFIX.sub(lambda prefix: _NEW_PREFIXES[prefix[0]], item[key])
+        for node in nodes:
+            _migrate_node(node)
+
+    node_types = {node["id"]: node["type"] for node in nodes}
+    for edge in artifact.document.get("edges", []):
+        if edge["type"] == "MENTIONS":
+            _correct_mention(edge, node_types)
+    return is_legacy
 
 
-def _retype(node: Json) -> None:
-    properties = node["properties"]
+def _id_fields(document: Json) -> list[tuple[Json, str]]:
+    """Return every field of the document that holds a node's id, as the map that has the field and its key."""
+    nodes = document.get("nodes", [])
+    fields = [(item, "id") for item in nodes or document.get("identities", ())]
+    for edge in document.get("edges", []):
+        fields += [(edge, "from"), (edge, "to")]
+    for node in nodes:
+        if text_of(node, "speaker_id"):
+            fields.append((node["properties"], "speaker_id"))
+    return fields
+
+
+def _migrate_node(node: Json) -> None:
+    """Give a node of a legacy file its current type, or its current `insight_type`."""
     if node["type"] == "Speaker":
         node["type"] = "Person"
     elif node["type"] == "Insight":
-        given = text_of(node, "insight_type")
-        properties["insight_type"] = _INSIGHT_TYPES.get(given, given)
+        insight_type = text_of(node, "insight_type")
+        node["properties"]["insight_type"] = _NEW_INSIGHT_TYPES.get(insight_type, insight_type)
     elif node["type"] == "Entity":
-        kind = _KINDS.get((text_of(node, "kind") or text_of(node, "entity_kind")).lower()) or type_of_id(node["id"])
-        if kind in _KINDS.values():
-            node["type"] = kind
-            name = {"name": properties["label"]} if "label" in properties else {}
-            node["properties"] = name | {k: v for k, v in properties.items() if k not in ("kind", "entity_kind")}
+        _migrate_entity(node)
 
 
-def _direct(mention: Json, start: str | None, end: str | None) -> None:
-    if start == "Episode" and end != "Episode":
-        mention["from"], mention["to"] = mention["to"], mention["from"]
-    elif start == "Insight" and end in _TYPED_MENTIONS:
-        mention["type"] = _TYPED_MENTIONS[end]
+def _migrate_entity(node: Json) -> None:
+    """Turn an Entity into a Person or an Organization, if its kind or its id says which it is."""
+    kind = text_of(node, "kind") or text_of(node, "entity_kind")
+    node_type = _TYPES_BY_KIND.get(kind.lower()) or type_of_id(node["id"])
+    if node_type not in _TYPES_BY_KIND.values():
+        return
+    properties = {name: value for name, value in node["properties"].items() if name not in ("kind", "entity_kind")}
+    if "label" in properties:
+        properties = {"name": properties["label"]} | properties
+    node["type"] = node_type
+    node["properties"] = properties
+
+
+def _correct_mention(edge: Json, node_types: dict[str, str]) -> None:
+    """Reverse a MENTIONS edge that starts at an episode, or give one from an insight its more specific type."""
+    start_type = node_types.get(edge["from"]) or type_of_id(edge["from"])
+    end_type = node_types.get(edge["to"]) or type_of_id(edge["to"])
+    if start_type == "Episode" and end_type != "Episode":
+        edge["from"], edge["to"] = edge["to"], edge["from"]
+    elif start_type == "Insight" and end_type in _TYPED_MENTIONS:
+        edge["type"] = _TYPED_MENTIONS[end_type]

@@ -1,1 +1,4 @@
-"""From turns and spans to entities and facts. Nothing here touches a graph."""
+"""The rules that make entities and facts from a turn's spans. Nothing here touches a graph.
+
+Start with `turn_facts.build_facts`, which calls most of the other modules.
+"""

@@ -1,4 +1,4 @@
-"""A user's merges and splits of entities. They apply to each mention in the order in which they were made."""
+"""Applies a user's merges and splits of entities to each mention, in the order in which they were made."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,42 +10,44 @@ from hygm_procedures.ontology.vocabulary import Vocabulary
 
 
 class Step(NamedTuple):
+    """One correction, with its two mentions resolved to identities: `source` becomes `target`."""
+
     number: int
+    """The correction's position among the user's corrections, from 0."""
     source: Identity
     target: Identity
     sessions: tuple[str, ...] | None
+    """The hashes of the sessions that a split applies to. A merge applies everywhere, and has None."""
 
 
 class Corrections:
+    """A user's corrections under one ontology version. `made` has them as they are stored, oldest first."""
+
     def __init__(self, made: Sequence[Correction], vocabulary: Vocabulary) -> None:
         self.made = list(made)
-        self.steps = [
-            Step(number, identify(each.source, vocabulary), identify(each.target, vocabulary), each.sessions)
-            for number, each in enumerate(made)
-        ]
-        self._from: dict[Identity, list[Step]] = defaultdict(list)
-        for step in self.steps:
-            # A rollback can part two types again, and then a merge across them waits.
-            if step.source.label == step.target.label:
-                self._from[step.source].append(step)
+        self.steps: list[Step] = []
+        self._steps_by_source: dict[Identity, list[Step]] = defaultdict(list)
+        for number, correction in enumerate(made):
+            source = identify(correction.source, vocabulary)
+            target = identify(correction.target, vocabulary)
+            step = Step(number, source, target, correction.sessions)
+            self.steps.append(step)
+            # A rollback can separate two merged types. A correction across them has no effect until they merge again.
+            if source.label == target.label:
+                self._steps_by_source[source].append(step)
 
     def apply(self, identity: Identity, session: str) -> tuple[Identity, list[int]]:
-        """The corrected identity, and the numbers of the corrections that led to it."""
-        applied = [-1]
-        while step := next(
-            (
-                each
-                for each in self._from.get(identity, ())
-                if each.number > applied[-1] and (each.sessions is None or session in each.sessions)
-            ),
-            None,
-        ):
+        """Return the corrected identity of a mention in this session, and the numbers of the corrections applied."""
+        applied = []
+        step = self._next_step(identity, session, first_number=0)
+        while step is not None:
             identity = step.target
             applied.append(step.number)
-        return identity, applied[1:]
+            step = self._next_step(identity, session, first_number=step.number + 1)
+        return identity, applied
 
     def outcomes(self, steps: Iterable[Step]) -> set[Identity]:
-        """Every identity that a mention can end with after one of these steps."""
+        """Return every identity that a mention can end up with after one of these steps."""
         reached = {step.target for step in steps}
         for step in self.steps:
             if step.source in reached:
@@ -53,4 +55,15 @@ class Corrections:
         return reached
 
     def next_part(self) -> int:
-        return 1 + max((end.part for each in self.made for end in (each.source, each.target)), default=0)
+        """Return an `Identity.part` that no correction uses yet, for a new split."""
+        highest = 0
+        for correction in self.made:
+            highest = max(highest, correction.source.part, correction.target.part)
+        return highest + 1
+
+    def _next_step(self, identity: Identity, session: str, first_number: int) -> Step | None:
+        """Return the earliest step, from `first_number` on, that changes this identity in this session."""
+        for step in self._steps_by_source.get(identity, ()):
+            if step.number >= first_number and (step.sessions is None or session in step.sessions):
+                return step
+        return None

@@ -1,7 +1,12 @@
-"""The entities and facts that one turn gives under the adopted version."""
+"""Builds the entities and facts of one turn from its extraction, under the adopted ontology version.
+
+Each span becomes an entity, refers to the user, or is dropped. Each relation then becomes a fact between the
+entities of its two spans, or is dropped.
+"""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hygm_procedures.api.corrections import Mention
 from hygm_procedures.api.spans import Relation, Span, Stance
@@ -15,28 +20,28 @@ from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.ontology.labels import UNTYPED, USER
 from hygm_procedures.ontology.vocabulary import End, Vocabulary
 
-_FIRMNESS: dict[Stance, int] = {"hypothetical": 0, "planned": 1, "asserted": 2, "negated": 2}
+_STANCE_STRENGTH: dict[Stance, int] = {"hypothetical": 0, "planned": 1, "asserted": 2, "negated": 2}
 
 
 @dataclass
 class Entity:
-    """An entity as one turn has it. `sources` index the extraction's spans, and `spelling` is the one that names it.
-
-    It is `merged` when this turn calls it only by names that were merged into it.
-    """
+    """An entity, as one turn mentions it."""
 
     identity: Identity
     text: str
     spelling: int
+    """The index of the span that `text` and `value` come from."""
     value: Value | None
     merged: bool
+    """Whether the turn uses only names that a correction has merged into this entity, and never its own name."""
     confidence: float = 0.0
     sources: list[int] = field(default_factory=list)
+    """The indexes of the extraction's spans that mention it."""
 
 
 @dataclass
 class Fact:
-    """`sources` index the extraction's relations."""
+    """A relation between two entities, as one turn states it. In "I live in Graz", "I" is the head."""
 
     head: Identity
     relation: str
@@ -45,102 +50,186 @@ class Fact:
     single_valued: bool
     confidence: float
     evidence: str
+    """The sentences that state the fact."""
     violation: str | None
+    """Why the fact breaks the ontology, or None if it conforms."""
     sources: list[int]
+    """The indexes of the extraction's relations that state it."""
 
 
 @dataclass
 class TurnFacts:
-    """`referents` has an item for each span, which is None where the span was dropped.
-
-    `mentions` has those that name an entity, and `applied` the corrections that any of them needed.
-    """
+    """Everything that is built from one turn."""
 
     referents: list[Identity | None] = field(default_factory=list)
+    """What each span refers to, in the order of the spans. A span that was dropped has None."""
     mentions: dict[int, Mention] = field(default_factory=dict)
+    """The mention of each span that names an entity, by the span's index."""
     applied: dict[int, list[int]] = field(default_factory=dict)
+    """The numbers of the corrections that were applied to each of those spans, by the span's index."""
     entities: dict[Identity, Entity] = field(default_factory=dict)
     facts: dict[tuple[Identity, str, Identity], Fact] = field(default_factory=dict)
+    """The facts by head, relation and tail."""
     dropped: Counter[Dropped] = field(default_factory=Counter)
+    """How many spans and relations were dropped, for each reason."""
+
+
+class _CheckedRelation(NamedTuple):
+    """What the ontology says about one extracted relation. `label` is the type's own label, never an alias."""
+
+    label: str
+    single_valued: bool
+    violation: str | None
 
 
 def build_facts(turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None = None) -> TurnFacts:
-    derived = TurnFacts()
+    """Return the turn's entities and facts, with the user's merges and splits applied."""
+    result = TurnFacts()
+    _add_entities(result, turn, vocabulary, corrections)
+    _add_facts(result, turn, vocabulary)
+    return result
+
+
+def _add_entities(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None) -> None:
+    """Record what each span refers to, and add the entities that the spans name."""
     for index, span in enumerate(turn.extraction.entities):
-        match _mention(span, turn, vocabulary):
-            case Dropped() as reason:
-                derived.dropped[reason] += 1
-                derived.referents.append(None)
-            case None:
-                derived.referents.append(THE_USER)
-            case (mention, text):
-                identity = identify(mention, vocabulary)
-                if corrections:
-                    identity, derived.applied[index] = corrections.apply(identity, mention.session)
-                derived.mentions[index] = mention
-                derived.referents.append(identity)
-                _add_entity(derived, Entity(identity, text, index, span.value, identity.name != mention.name), span)
-    _add_facts(derived, turn, vocabulary)
-    return derived
+        referent = _resolve_span(span, turn, vocabulary)
+        if isinstance(referent, Dropped):
+            result.dropped[referent] += 1
+            result.referents.append(None)
+            continue
+        if referent is Referent.THE_USER:
+            result.referents.append(THE_USER)
+            continue
+
+        mention, text = _mention_and_text(span, referent, turn)
+        identity = identify(mention, vocabulary)
+        if corrections is not None:
+            identity, applied = corrections.apply(identity, mention.session)
+            result.applied[index] = applied
+        result.mentions[index] = mention
+        result.referents.append(identity)
+        entity = Entity(
+            identity=identity,
+            text=text,
+            spelling=index,
+            value=span.value,
+            merged=identity.name != mention.name,
+            confidence=span.confidence,
+            sources=[index],
+        )
+        _add_entity(result.entities, entity)
 
 
-def _mention(span: Span, turn: Turn, vocabulary: Vocabulary) -> tuple[Mention, str] | Dropped | None:
-    """With the text that names it. None is the user."""
-    version, session, text = turn.version_of(span), short_hash(turn.session_id), turn.text[span.start : span.end]
-    match resolve((vocabulary.node_type(span.label, version) or span).label, text, turn.role, turn.speaker):
-        case Dropped() as reason:
-            return reason
-        case Referent.THE_USER:
-            return None
-        case Referent.THE_SPEAKER if turn.speaker:
-            # A speaker's name is a name even in lowercase.
-            return Mention(USER, version, name_of(turn.speaker), False, session, session), turn.speaker
+def _resolve_span(span: Span, turn: Turn, vocabulary: Vocabulary) -> Referent | Dropped:
+    """Return what the span refers to, or the reason to drop it. A label that is an alias counts as its type."""
+    node_type = vocabulary.node_type(span.label, turn.version_of(span))
+    label = node_type.label if node_type else span.label
+    return resolve(label, turn.text[span.start : span.end], turn.role, turn.speaker)
+
+
+def _mention_and_text(span: Span, referent: Referent, turn: Turn) -> tuple[Mention, str]:
+    """Return the span's mention, and the text that names its entity. For a speaker's "I", that is their name."""
+    version = turn.version_of(span)
+    session = short_hash(turn.session_id)
+    if referent is Referent.THE_SPEAKER and turn.speaker:
+        # A speaker's name counts as a proper name even if it is written in lowercase.
+        mention = Mention(USER, version, name_of(turn.speaker), lowercase=False, session=session, place=session)
+        return mention, turn.speaker
+    text = turn.text[span.start : span.end]
     place = short_hash(turn.session_id, turn.turn_id, span.start, span.end)
     return Mention(span.label, version, name_of(text), is_lowercase(text), session, place), text
 
 
-def _add_entity(derived: TurnFacts, found: Entity, span: Span) -> None:
-    known = derived.entities.get(found.identity, found)
-    named = found if found.merged < known.merged else known
-    confidence, sources = max(known.confidence, span.confidence), known.sources
-    sources.append(found.spelling)
-    derived.entities[found.identity] = replace(named, confidence=confidence, sources=sources)
+def _add_entity(entities: dict[Identity, Entity], entity: Entity) -> None:
+    """Add the entity of one span, or combine it with the same entity from the turn's earlier spans.
+
+    The first span gives the entity its text, but a span with the entity's own name beats one with a merged name.
+    """
+    earlier = entities.get(entity.identity)
+    if earlier is None:
+        entities[entity.identity] = entity
+        return
+    earlier.confidence = max(earlier.confidence, entity.confidence)
+    earlier.sources.extend(entity.sources)
+    if earlier.merged and not entity.merged:
+        earlier.text = entity.text
+        earlier.spelling = entity.spelling
+        earlier.value = entity.value
+        earlier.merged = False
 
 
-def _add_facts(derived: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
-    """Where a turn states a fact twice, its last firm word counts."""
-    spans, sentences = turn.extraction.entities, Sentences(turn.text)
+def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
+    """Add a fact for each relation that joins two different entities.
 
-    def weight(relation: Relation) -> tuple[int, int, float]:
-        place = max(spans[relation.head].start, spans[relation.tail].start)
-        return _FIRMNESS[relation.stance or "asserted"], place, relation.confidence
-
-    for index, relation in sorted(enumerate(turn.extraction.relations), key=lambda each: weight(each[1]), reverse=True):
-        head, tail = derived.referents[relation.head], derived.referents[relation.tail]
+    If several relations state the same fact, the strongest gives it its stance and its evidence.
+    """
+    sentences = Sentences(turn.text)
+    for index in _relation_indexes_strongest_first(turn):
+        relation = turn.extraction.relations[index]
+        head = result.referents[relation.head]
+        tail = result.referents[relation.tail]
         if head is None or tail is None:
-            derived.dropped[Dropped.DROPPED_END] += 1
-        elif head == tail:
-            derived.dropped[Dropped.SELF_LOOP] += 1
-        else:
-            label, single, violation = _judge(relation, head, tail, turn, vocabulary)
-            ends = (spans[relation.head], spans[relation.tail])
-            evidence = sentences.around(min(end.start for end in ends), max(end.end for end in ends))
-            found = Fact(head, label, tail, relation.stance or "asserted", single, 0.0, evidence, violation, [])
-            fact = derived.facts.setdefault((head, label, tail), found)
+            result.dropped[Dropped.DROPPED_END] += 1
+            continue
+        if head == tail:
+            result.dropped[Dropped.SELF_LOOP] += 1
+            continue
+
+        checked = _check_relation(relation, head, tail, turn, vocabulary)
+        key = (head, checked.label, tail)
+        if fact := result.facts.get(key):
             fact.confidence = max(fact.confidence, relation.confidence)
             fact.sources.append(index)
+        else:
+            result.facts[key] = Fact(
+                head=head,
+                relation=checked.label,
+                tail=tail,
+                stance=relation.stance or "asserted",
+                single_valued=checked.single_valued,
+                confidence=relation.confidence,
+                evidence=_evidence(relation, turn, sentences),
+                violation=checked.violation,
+                sources=[index],
+            )
 
 
-def _judge(
+def _relation_indexes_strongest_first(turn: Turn) -> list[int]:
+    """Return the indexes of the turn's relations: by strongest stance, then latest in the text, then confidence."""
+    spans = turn.extraction.entities
+    relations = turn.extraction.relations
+
+    def strength(index: int) -> tuple[int, int, float]:
+        relation = relations[index]
+        position = max(spans[relation.head].start, spans[relation.tail].start)
+        return _STANCE_STRENGTH[relation.stance or "asserted"], position, relation.confidence
+
+    return sorted(range(len(relations)), key=strength, reverse=True)
+
+
+def _evidence(relation: Relation, turn: Turn, sentences: Sentences) -> str:
+    """Return the sentences that contain the relation's two spans."""
+    head = turn.extraction.entities[relation.head]
+    tail = turn.extraction.entities[relation.tail]
+    return sentences.around(min(head.start, tail.start), max(head.end, tail.end))
+
+
+def _check_relation(
     relation: Relation, head: Identity, tail: Identity, turn: Turn, vocabulary: Vocabulary
-) -> tuple[str, bool, str | None]:
-    """The canonical label, whether it is single-valued, and the violation. An untyped relation breaks nothing."""
+) -> _CheckedRelation:
+    """Look the relation up in the ontology, and check that it may join these two entities.
+
+    An untyped relation never breaks the ontology. A relation that does break it is never single-valued.
+    """
     if relation.label == UNTYPED:
-        return UNTYPED, False, None
+        return _CheckedRelation(UNTYPED, single_valued=False, violation=None)
     version = turn.version_of(relation)
+    head_end = End(head.label, head.declared)
+    tail_end = End(tail.label, tail.declared)
+    violation = vocabulary.violation(relation.label, head_end, tail_end, version)
     relation_type = vocabulary.relation_type(relation.label, version)
-    violation = vocabulary.violation(
-        relation.label, End(head.label, head.declared), End(tail.label, tail.declared), version
-    )
-    single = bool(relation_type and relation_type.single_valued and not violation)
-    return (relation_type or relation).label, single, violation
+    if relation_type is None:
+        return _CheckedRelation(relation.label, single_valued=False, violation=violation)
+    single_valued = relation_type.single_valued and violation is None
+    return _CheckedRelation(relation_type.label, single_valued, violation)

@@ -1,4 +1,4 @@
-"""How a version follows from the last: its changes, then its bounds."""
+"""Builds the next version of an ontology: applies a list of changes, and then retires types to stay in bounds."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,112 +15,138 @@ from hygm_procedures.ontology.types import Ontology, Ref, Type
 
 @dataclass
 class Outcome:
+    """The next version, what was done to make it, and each change that was vetoed with its reason."""
+
     catalog: Catalog
     changelog: list[Entry] = field(default_factory=list)
     vetoed: list[tuple[Change, str]] = field(default_factory=list)
 
 
 def propose(catalog: Catalog, changes: Iterable[Change], bounds: Bounds) -> Outcome:
-    """Someone's own changes, which may touch pinned types."""
-    step = _Step(catalog, bounds)
-    step.make(changes, automatic=False)
-    if step.outcome.changelog:
-        step.retire_over_the_caps()
-    return step.outcome
+    """Apply changes that a person asked for. Unlike a growth run's, they may merge or retire pinned types."""
+    builder = _VersionBuilder(catalog, bounds)
+    builder.apply_changes(changes, automatic=False)
+    if builder.outcome.changelog:
+        builder.retire_types_over_the_caps()
+    return builder.outcome
 
 
 def aggregate(catalog: Catalog, changes: Iterable[Change], observed: Mapping[Ref, int], bounds: Bounds) -> Outcome:
-    """A run's changes and observations. What was observed under an alias counts for its type."""
-    step = _Step(catalog, bounds)
-    step.make(changes, automatic=True)
-    step.count(observed)
-    step.retire_the_rare()
-    step.retire_over_the_caps()
-    return step.outcome
+    """Apply a growth run's changes, add the counts that it `observed`, and retire the types that are least used."""
+    builder = _VersionBuilder(catalog, bounds)
+    builder.apply_changes(changes, automatic=True)
+    builder.add_counts(observed)
+    builder.retire_rare_types()
+    builder.retire_types_over_the_caps()
+    return builder.outcome
 
 
 def size_warnings(model: Ontology, bounds: Bounds) -> list[str]:
-    return [
-        f"{size} {kind} types are over the cap of {bounds.cap(kind)}, so extraction slows and growth stops"
-        for kind in KINDS
-        if (size := len(_capped(model, kind))) > bounds.cap(kind)
-    ]
+    """Return a warning for each kind of type that the ontology has too many of."""
+    warnings = []
+    for kind in KINDS:
+        size = len(_capped_types(model, kind))
+        cap = bounds.cap(kind)
+        if size > cap:
+            warnings.append(f"{size} {kind} types are over the cap of {cap}, so extraction slows and growth stops")
+    return warnings
 
 
-def _capped(model: Ontology, kind: Kind) -> list[Type]:
-    return [each for each in model.types if each.kind == kind and not is_core(each.ref)]
+def _capped_types(model: Ontology, kind: Kind) -> list[Type]:
+    """Return the types that count towards the cap of this kind, which is all but the core types."""
+    return [type_ for type_ in model.types if type_.kind == kind and not is_core(type_.ref)]
 
 
-def _is_protected(each: Type) -> bool:
-    return each.pinned or each.catch_all
+def _is_protected(type_: Type) -> bool:
+    """Return whether only a person may merge this type away or retire it."""
+    return type_.pinned or type_.catch_all
 
 
-class _Step:
+class _VersionBuilder:
+    """Changes a catalog step by step. `outcome` always has the result so far."""
+
     def __init__(self, catalog: Catalog, bounds: Bounds) -> None:
         self.outcome = Outcome(catalog)
         self._bounds = bounds
-        self._added: set[Ref] = set()
+        self._just_added: set[Ref] = set()
 
-    def make(self, changes: Iterable[Change], *, automatic: bool) -> None:
+    def apply_changes(self, changes: Iterable[Change], *, automatic: bool) -> None:
+        """Apply each change in turn, or record its veto. `automatic` is for the changes of a growth run."""
         for change in changes:
             try:
-                changed = apply(self.outcome.catalog, change)
-                self._check(change, automatic)
+                self._apply_change(change, automatic)
             except VetoError as veto:
                 self.outcome.vetoed.append((change, str(veto)))
-                continue
-            ref = Ref(change.kind, change.label)
-            into = changed.by_name[ref].label if change.op == "merge" else None
-            returning = change.op == "add" and ref in self.outcome.catalog.pooled
-            self._move(changed, Entry(change.op, *ref, into, "from the pool" if returning else None))
-            if change.op == "add":
-                self._added.add(ref)
 
-    def count(self, observed: Mapping[Ref, int]) -> None:
+    def add_counts(self, observed: Mapping[Ref, int]) -> None:
+        """Add to the types' counts. What was observed under an alias counts for its type."""
         catalog = self.outcome.catalog
         counts = Counter(catalog.counts)
-        for ref, number in observed.items():
-            if found := catalog.by_name.get(ref):
-                counts[found.ref] += number
+        for ref, count in observed.items():
+            if type_ := catalog.by_name.get(ref):
+                counts[type_.ref] += count
         self.outcome.catalog = replace(catalog, counts=dict(counts))
 
-    def retire_the_rare(self) -> None:
+    def retire_rare_types(self) -> None:
+        """Retire the types with too small a share of their kind's observations, once there are enough to judge by."""
         counts = self.outcome.catalog.counts
         for kind in KINDS:
-            total = sum(number for ref, number in counts.items() if ref.kind == kind)
-            for ref in self._retirable(kind) if total >= self._bounds.min_observations else ():
-                if (share := counts.get(ref, 0) / total) < self._bounds.retire_share:
+            total = sum(count for ref, count in counts.items() if ref.kind == kind)
+            if total < self._bounds.min_observations:
+                continue
+            for ref in self._retirable_types(kind):
+                share = counts.get(ref, 0) / total
+                if share < self._bounds.retire_share:
                     self._retire(ref, f"{share:.2%} of observations")
 
-    def retire_over_the_caps(self) -> None:
+    def retire_types_over_the_caps(self) -> None:
+        """Retire the least observed types until each kind is within its cap, or no more can be retired."""
         for kind in KINDS:
-            excess = len(_capped(self.outcome.catalog.active, kind)) - self._bounds.cap(kind)
-            for ref in self._retirable(kind)[: max(excess, 0)]:
-                self._retire(ref, f"over the cap of {self._bounds.cap(kind)}")
+            cap = self._bounds.cap(kind)
+            excess = len(_capped_types(self.outcome.catalog.active, kind)) - cap
+            if excess > 0:
+                for ref in self._retirable_types(kind)[:excess]:
+                    self._retire(ref, f"over the cap of {cap}")
 
-    def _check(self, change: Change, automatic: bool) -> None:
-        catalog, ref = self.outcome.catalog, Ref(change.kind, change.label)
-        if change.op != "add":
-            if automatic and _is_protected(catalog.by_name[ref]):
-                raise VetoError(f"{change.label} is pinned or a catch-all")
-        elif not is_core(ref):
-            staying = len(_capped(catalog.active, change.kind)) - len(self._retirable(change.kind))
-            if staying >= (cap := self._bounds.cap(change.kind)):
-                raise VetoError(f"pinned, catch-all and just added types fill the cap of {cap} {change.kind} types")
-
-    def _retirable(self, kind: Kind) -> list[Ref]:
-        """The least observed first."""
+    def _apply_change(self, change: Change, automatic: bool) -> None:
+        """Apply one change and log it, or raise `VetoError` and leave the outcome as it was."""
         catalog = self.outcome.catalog
-        refs = {each.ref for each in _capped(catalog.active, kind) if not _is_protected(each)} - self._added
-        return sorted(refs, key=lambda ref: (catalog.counts.get(ref, 0), ref.label))
+        changed = apply(catalog, change)
+        ref = Ref(change.kind, change.label)
+        if change.op == "add":
+            self._check_room_for(ref)
+            self._just_added.add(ref)
+            detail = "from the pool" if ref in catalog.pooled else None
+            self._record(changed, Entry("add", change.kind, change.label, detail=detail))
+            return
+        if automatic and _is_protected(catalog.by_name[ref]):
+            raise VetoError(f"{change.label} is pinned or a catch-all")
+        into = changed.by_name[ref].label if change.op == "merge" else None
+        self._record(changed, Entry(change.op, change.kind, change.label, into=into))
 
-    def _retire(self, ref: Ref, why: str) -> None:
-        self._move(self.outcome.catalog.retiring(ref), Entry("retire", *ref, detail=why))
+    def _check_room_for(self, ref: Ref) -> None:
+        """Raise `VetoError` if adding this type would pass the cap, and no other type could retire to make room."""
+        if is_core(ref):
+            return
+        cap = self._bounds.cap(ref.kind)
+        active_count = len(_capped_types(self.outcome.catalog.active, ref.kind))
+        retirable_count = len(self._retirable_types(ref.kind))
+        if active_count - retirable_count >= cap:
+            raise VetoError(f"pinned, catch-all and just added types fill the cap of {cap} {ref.kind} types")
 
-    def _move(self, catalog: Catalog, entry: Entry) -> None:
-        stranded = catalog.pooled - self.outcome.catalog.pooled - {Ref(entry.kind, entry.label)}
-        self.outcome.changelog += [
-            entry,
-            *(Entry("retire", *ref, detail=f"with {entry.label}") for ref in sorted(stranded)),
-        ]
-        self.outcome.catalog = catalog
+    def _retirable_types(self, kind: Kind) -> list[Ref]:
+        """Return the types that may be retired to stay in bounds, the least observed first."""
+        catalog = self.outcome.catalog
+        refs = {type_.ref for type_ in _capped_types(catalog.active, kind) if not _is_protected(type_)}
+        return sorted(refs - self._just_added, key=lambda ref: (catalog.counts.get(ref, 0), ref.label))
+
+    def _retire(self, ref: Ref, reason: str) -> None:
+        self._record(self.outcome.catalog.with_retired(ref), Entry("retire", ref.kind, ref.label, detail=reason))
+
+    def _record(self, changed: Catalog, entry: Entry) -> None:
+        """Take the changed catalog, and log its entry and every relation that was retired along with it."""
+        newly_retired = changed.pooled - self.outcome.catalog.pooled
+        self.outcome.changelog.append(entry)
+        for ref in sorted(newly_retired - {Ref(entry.kind, entry.label)}):
+            self.outcome.changelog.append(Entry("retire", ref.kind, ref.label, detail=f"with {entry.label}"))
+        self.outcome.catalog = changed

@@ -1,10 +1,10 @@
-"""What one version knows: its active types, its pool and its counts."""
+"""The content of one ontology version: its active types, its pool of retired types, and its counts."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 from hygm_procedures.ontology.labels import KINDS, Kind
 from hygm_procedures.ontology.types import SIDES, Ontology, Ref, RelationType, Type
@@ -12,88 +12,117 @@ from hygm_procedures.ontology.types import SIDES, Ontology, Ref, RelationType, T
 
 @dataclass(frozen=True)
 class Catalog:
-    """`known` holds pooled types too, still in their relations' endpoints, so that retiring loses nothing.
-
-    `learned` names the types and aliases that came from a proposal and not from a file.
-    """
+    """The types of one version, with lookups by label and alias."""
 
     known: Ontology
+    """The active and the retired types. Relations still list their retired ends, so that retiring loses nothing."""
     pooled: frozenset[Ref] = frozenset()
+    """The retired types."""
     learned: frozenset[Ref] = frozenset()
+    """The types and aliases that came from a proposal, and not from a file."""
     counts: Mapping[Ref, int] = field(default_factory=dict)
+    """How often growth runs have observed each type."""
 
     @cached_property
     def by_name(self) -> Mapping[Ref, Type]:
-        return {Ref(each.kind, name): each for each in self.known.types for name in each.names}
+        """Every active or retired type, under its label and under each of its aliases."""
+        return {Ref(type_.kind, name): type_ for type_ in self.known.types for name in type_.names}
 
     def find(self, kind: Kind, name: str) -> Type | None:
-        """The active or pooled type with this label or alias."""
+        """Return the active or retired type with this label or alias, if there is one."""
         return self.by_name.get(Ref(kind, name))
 
     def find_active(self, kind: Kind, name: str) -> Type | None:
-        found = self.find(kind, name)
-        return found if found and found.ref not in self.pooled else None
+        """Return the active type with this label or alias, if there is one."""
+        type_ = self.find(kind, name)
+        if type_ is None or type_.ref in self.pooled:
+            return None
+        return type_
 
     @cached_property
     def active(self) -> Ontology:
-        """The ontology that extraction uses."""
-        return self.known.with_types(
-            self._without_pooled_ends(each) for each in self.known.types if each.ref not in self.pooled
-        )
-
-    def _without_pooled_ends(self, each: Type) -> Type:
-        if not isinstance(each, RelationType):
-            return each
-        return each.replace(
-            **{side: tuple(end for end in each.side(side) if ("node", end) not in self.pooled) for side in SIDES}
-        )
+        """The ontology that extraction uses. It has no retired types, not even on the sides of its relations."""
+        types = []
+        for type_ in self.known.types:
+            if type_.ref in self.pooled:
+                continue
+            if isinstance(type_, RelationType):
+                type_ = type_.replace(
+                    start_labels=self._without_retired(type_.start_labels),
+                    end_labels=self._without_retired(type_.end_labels),
+                )
+            types.append(type_)
+        return self.known.with_types(types)
 
     def stranded(self) -> list[Ref]:
-        """The active relations that have only pooled types on one side."""
+        """Return the active relations that have only retired node types on one side."""
         return [
-            each.ref
-            for each in self.known.relation_types
-            if each.ref not in self.pooled
-            and any(ends and all(("node", end) in self.pooled for end in ends) for ends in map(each.side, SIDES))
+            relation.ref
+            for relation in self.known.relation_types
+            if relation.ref not in self.pooled and self._has_a_retired_side(relation)
         ]
 
-    def retiring(self, *refs: Ref) -> Self:
-        """With these types in the pool, and the relations that they strand."""
+    def with_retired(self, *refs: Ref) -> Self:
+        """Return a copy in which these types are retired, along with the relations that this leaves stranded."""
         catalog = replace(self, pooled=self.pooled.union(refs))
         return replace(catalog, pooled=catalog.pooled.union(catalog.stranded()))
 
     def to_json(self) -> dict[str, str]:
-        """The arguments of `catalog_from_json`, which are also the properties of a version's node."""
-        active = set(self.active.relation_types)
-        pool = Ontology().with_types(each for each in self.known.types if each.ref in self.pooled).as_document()
-        pool["endpoints"] = {
-            each.label: {side: each.side(side) for side in SIDES}
-            for each in self.known.relation_types
-            if each.ref not in self.pooled and each not in active
-        }
-        counts = {
-            kind: {ref.label: count for ref, count in sorted(self.counts.items()) if ref.kind == kind} for kind in KINDS
-        }
+        """Return the properties of a version's node, as JSON texts. They are the arguments of `catalog_from_json`."""
+        counts: dict[Kind, dict[str, int]] = {kind: {} for kind in KINDS}
+        for ref, count in sorted(self.counts.items()):
+            counts[ref.kind][ref.label] = count
         parts = {
             "model": self.active.as_document(),
-            "pool": pool,
+            "pool": self._pool_document(),
             "counts": counts,
             "learned": sorted(self.learned),
         }
         return {name: json.dumps(part, ensure_ascii=False) for name, part in parts.items()}
 
+    def _pool_document(self) -> dict[str, Any]:
+        """Return the retired types, and under "endpoints" the full sides of active relations that have retired ends."""
+        retired_types = [type_ for type_ in self.known.types if type_.ref in self.pooled]
+        active_relations = set(self.active.relation_types)
+        endpoints = {}
+        for relation in self.known.relation_types:
+            if relation.ref not in self.pooled and relation not in active_relations:
+                endpoints[relation.label] = {side: relation.side(side) for side in SIDES}
+        return Ontology().with_types(retired_types).as_document() | {"endpoints": endpoints}
+
+    def _without_retired(self, node_labels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(label for label in node_labels if ("node", label) not in self.pooled)
+
+    def _has_a_retired_side(self, relation: RelationType) -> bool:
+        """Return whether one side of the relation lists node types, and all of them are retired."""
+        for side in SIDES:
+            labels = relation.side(side)
+            if labels and all(("node", label) in self.pooled for label in labels):
+                return True
+        return False
+
 
 @lru_cache(maxsize=128)
 def catalog_from_json(model: str, pool: str, counts: str, learned: str) -> Catalog:
-    """Cached by content, so a rolled-back version can never be served."""
-    document, pool_document = json.loads(model), json.loads(pool)
+    """Return the catalog that `Catalog.to_json` wrote.
+
+    The cache is keyed by the content, so it can never serve a version from a rolled-back transaction.
+    """
+    model_document = json.loads(model)
+    pool_document = json.loads(pool)
     endpoints = pool_document.pop("endpoints")
-    for relation in document.get("relation_types", ()):
-        relation |= endpoints.get(relation["label"], {})
-    active, pooled = Ontology.model_validate(document), Ontology.model_validate(pool_document).types
+    for relation in model_document.get("relation_types", ()):
+        relation.update(endpoints.get(relation["label"], {}))
+    active = Ontology.model_validate(model_document)
+    retired_types = Ontology.model_validate(pool_document).types
+
+    counts_by_ref = {}
+    for kind, counts_by_label in json.loads(counts).items():
+        for label, count in counts_by_label.items():
+            counts_by_ref[Ref(kind, label)] = count
     return Catalog(
-        known=active.with_types((*active.types, *pooled)),
-        pooled=frozenset(each.ref for each in pooled),
+        known=active.with_types((*active.types, *retired_types)),
+        pooled=frozenset(type_.ref for type_ in retired_types),
         learned=frozenset(Ref(*ref) for ref in json.loads(learned)),
-        counts={Ref(kind, label): n for kind, each in json.loads(counts).items() for label, n in each.items()},
+        counts=counts_by_ref,
     )

@@ -1,4 +1,4 @@
-"""What differs between two versions, in the words of a changelog."""
+"""Compares two versions of an ontology, and describes the differences as changelog entries."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from hygm_procedures.ontology.types import SIDES, Ref, RelationType, Side, Type
 
 @dataclass(frozen=True)
 class Entry:
+    """One line of a changelog. `into` is set for a merge. `detail` has the edited fields, or a reason."""
+
     op: Literal["add", "merge", "retire", "edit", "remove"]
     kind: Kind
     label: str
@@ -19,47 +21,68 @@ class Entry:
 
 
 def diff(before: Catalog, after: Catalog) -> list[Entry]:
-    """`remove` is a type that `after` has never heard of, which happens only when going back."""
+    """Return the entries that lead from one version to the other.
+
+    A `remove` is for a type that `after` does not have even in its pool, which happens only when going back.
+    """
     entries = []
-    sources: dict[Ref, list[Type]] = defaultdict(list)
+    # For each type of `after`, the active types of `before` that became it.
+    predecessors: dict[Ref, list[Type]] = defaultdict(list)
     for old in before.active.types:
-        new = after.find(*old.ref)
-        if new and new.label != old.label:
-            entries.append(Entry("merge", old.kind, old.label, into=new.label))
-        if new:
-            sources[new.ref].append(old)
-        else:
-            entries.append(Entry("remove", *old.ref))
+        successor = after.find(old.kind, old.label)
+        if successor is None:
+            entries.append(Entry("remove", old.kind, old.label))
+            continue
+        if successor.label != old.label:
+            entries.append(Entry("merge", old.kind, old.label, into=successor.label))
+        predecessors[successor.ref].append(old)
+
     for new in after.known.types:
+        old_types = predecessors[new.ref]
         if new.ref in after.pooled:
-            entries += [Entry("retire", *new.ref)] if sources[new.ref] else []
-        elif not sources[new.ref]:
-            entries.append(Entry("add", *new.ref))
-        elif fields := _edited(sources[new.ref], new, before, after):
-            entries.append(Entry("edit", *new.ref, detail=", ".join(fields)))
+            if old_types:
+                entries.append(Entry("retire", new.kind, new.label))
+        elif not old_types:
+            entries.append(Entry("add", new.kind, new.label))
+        elif fields := _edited_fields(old_types, new, before, after):
+            entries.append(Entry("edit", new.kind, new.label, detail=", ".join(fields)))
     return entries
 
 
-def _edited(sources: list[Type], new: Type, before: Catalog, after: Catalog) -> list[str]:
-    """The fields that differ by more than merging, adding and retiring other types explains."""
-    explained = {"label", "aliases", "pinned", *SIDES}
-    fields = [
-        name
-        for name in type(new).model_fields
-        if name not in explained and all(getattr(old, name) != getattr(new, name) for old in sources)
-    ]
-    if set(new.names) - {new.label} != {name for old in sources for name in old.names} - {new.label}:
+def _edited_fields(old_types: list[Type], new: Type, before: Catalog, after: Catalog) -> list[str]:
+    """Return the fields in which `new` differs from the types that became it.
+
+    A difference that comes only from merging, adding or retiring types does not count.
+    """
+    skipped_fields = {"label", "aliases", "pinned", *SIDES}
+    fields = []
+    for name in type(new).model_fields:
+        if name not in skipped_fields and all(getattr(old, name) != getattr(new, name) for old in old_types):
+            fields.append(name)
+
+    old_names = {name for old in old_types for name in old.names}
+    if set(new.names) - {new.label} != old_names - {new.label}:
         fields.append("aliases")
     if isinstance(new, RelationType):
-        relations = [old for old in sources if isinstance(old, RelationType)]
-        fields += [side for side in SIDES if _side_edited(relations, new, side, before, after)]
+        old_relations = [old for old in old_types if isinstance(old, RelationType)]
+        fields += [side for side in SIDES if _is_side_edited(old_relations, new, side, before, after)]
     return fields
 
 
-def _side_edited(sources: list[RelationType], new: RelationType, side: Side, before: Catalog, after: Catalog) -> bool:
-    was_open = not all(old.side(side) for old in sources)
-    if was_open or not new.side(side):
-        return was_open == bool(new.side(side))
-    lasting = {old.label: found.label for old in before.active.entity_types if (found := after.find_active(*old.ref))}
-    expected = {lasting[end] for old in sources for end in old.side(side) if end in lasting}
-    return expected != set(new.side(side)) & set(lasting.values())
+def _is_side_edited(
+    old_relations: list[RelationType], new: RelationType, side: Side, before: Catalog, after: Catalog
+) -> bool:
+    """Return whether one side of a relation has changed, counting only node types that are active in both versions."""
+    took_any_type = any(not old.side(side) for old in old_relations)
+    takes_any_type = not new.side(side)
+    if took_any_type or takes_any_type:
+        return took_any_type != takes_any_type
+
+    new_labels = {}
+    for node_type in before.active.entity_types:
+        if successor := after.find_active("node", node_type.label):
+            new_labels[node_type.label] = successor.label
+    old_ends = {end for old in old_relations for end in old.side(side)}
+    expected_ends = {new_labels[end] for end in old_ends if end in new_labels}
+    actual_ends = set(new.side(side)) & set(new_labels.values())
+    return actual_ends != expected_ends

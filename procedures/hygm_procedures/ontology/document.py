@@ -1,7 +1,7 @@
-"""YAML or JSON text as plain values that still know their line."""
+"""Parses YAML or JSON text into plain values, and remembers each value's line for error messages."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -9,42 +9,66 @@ from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidOntologyError
 
 
+class _Size(NamedTuple):
+    """How many values and characters a part of the document has, with its aliases expanded."""
+
+    values: int
+    characters: int
+
+
 class _Loader(yaml.SafeLoader):
-    """Leaves scalars as text, so that `derive: off` and a label `No` are not booleans."""
+    """A YAML loader that enforces the size limits and refuses duplicate keys.
+
+    It leaves scalars as text, so that `derive: off` and a label `No` do not become booleans.
+    """
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._depth = self._values = self._characters = 0
-        self._sizes: dict[yaml.Node, tuple[int, int]] = {}
+        self._depth = 0
+        self._values = 0
+        self._characters = 0
+        self._sizes: dict[yaml.Node, _Size] = {}
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
-        """Counts what an alias stands for each time, since all that follows will expand it."""
+        """Parse one value and check the limits. An alias counts in full at each use, because later steps expand it."""
         self._depth += 1
         limits.check(self._depth, limits.NESTING, "the ontology's nesting", "flatten it")
-        values, characters, is_alias = self._values, self._characters, self.check_event(yaml.AliasEvent)
+        size_before = _Size(self._values, self._characters)
+        is_alias = self.check_event(yaml.AliasEvent)
         node = super().compose_node(parent, index)
-        if is_alias and node not in self._sizes:
-            raise yaml.MarkedYAMLError(problem="an alias is inside itself", problem_mark=self.get_mark())
-        added = self._sizes[node] if is_alias else (1, len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
-        self._values, self._characters = self._values + added[0], self._characters + added[1]
-        self._sizes[node] = self._values - values, self._characters - characters
+        self._count(node, is_alias)
+        self._sizes[node] = _Size(self._values - size_before.values, self._characters - size_before.characters)
         limits.check(self._values, limits.ONTOLOGY_VALUES, "the number of values, with aliases expanded,", "use fewer")
         limits.check(self._characters, limits.ONTOLOGY_CHARACTERS, "its length, with aliases expanded,", "use fewer")
         self._depth -= 1
         return node
 
+    def _count(self, node: yaml.Node, is_alias: bool) -> None:
+        """Add a node to the totals. The children of a list or a map have been counted already, but not an alias's."""
+        if is_alias:
+            if node not in self._sizes:
+                raise yaml.MarkedYAMLError(problem="an alias is inside itself", problem_mark=self.get_mark())
+            self._values += self._sizes[node].values
+            self._characters += self._sizes[node].characters
+        else:
+            self._values += 1
+            if isinstance(node, yaml.ScalarNode):
+                self._characters += len(node.value)
+
     def construct_text(self, node: yaml.ScalarNode) -> str:
+        """Return a scalar as text, whatever type YAML would give it."""
         # JSON escapes an emoji as two surrogates, which YAML does not join.
         return self.construct_scalar(node).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        seen = set()
+        """Return a map without its null values. A key that is given twice is an error."""
+        seen_keys = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
+                if key.value in seen_keys:
                     problem = f"{key.value!r} is given twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
+                seen_keys.add(key.value)
         mapping = super().construct_mapping(node, deep)
         return {key: value for key, value in mapping.items() if value is not None}
 
@@ -54,13 +78,15 @@ for _tag in ("bool", "float", "int", "str", "timestamp"):
 
 
 class Document:
+    """A parsed YAML or JSON text. `value` is its content, which is None for an empty text."""
+
     def __init__(self, text: str) -> None:
         if text.lstrip().startswith("{"):
             text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not.
         try:
             loader = _Loader(text)
             self._root = loader.get_single_node()
-            self.value: object = self._root and loader.construct_document(self._root)
+            self.value: object = loader.construct_document(self._root) if self._root else None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise InvalidOntologyError(f"line {line}: {error.problem}; correct the YAML or JSON") from None
@@ -72,7 +98,7 @@ class Document:
             raise InvalidOntologyError(f"line {line}: a number is too large; correct the YAML or JSON") from None
 
     def line(self, location: Sequence[str | int]) -> int:
-        """The line of the value at a path, or of the nearest one around it."""
+        """Return the line of the value at a path of keys and indexes, or of the nearest value that contains it."""
         node = self._root
         for part in location:
             if isinstance(node, yaml.MappingNode):

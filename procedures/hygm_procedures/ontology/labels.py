@@ -1,4 +1,4 @@
-"""What a type may be called."""
+"""The rules for the label of a node type or a relation type."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ KINDS: tuple[Kind, ...] = ("node", "relation")
 USER = "User"
 PERSON = "Person"
 UNTYPED = "RELATED"
+"""The label of a relation that has no type."""
 MAX_LENGTH = 128
 
 _RESERVED: dict[Kind, frozenset[str]] = {
@@ -20,16 +21,17 @@ _RESERVED: dict[Kind, frozenset[str]] = {
 
 
 def tidy_label(label: str) -> str:
-    """`works at` and `co-worker` as `works_at` and `co_worker`."""
+    """Return the label with underscores for its spaces and hyphens, so that `works at` becomes `works_at`."""
     return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFC", label).strip())
 
 
 def is_reserved(kind: Kind, label: str) -> bool:
+    """Return whether hygm uses this label itself, so that no ontology may declare it."""
     return label in _RESERVED[kind] or label.startswith(("Hygm", "HYGM_"))
 
 
 def label_problem(kind: Kind, label: str) -> str | None:
-    """Why a tidied label cannot be used, if it cannot."""
+    """Return why a tidied label cannot be used, or None if it can."""
     if len(label) > MAX_LENGTH:
         return f"{label[:20]!r}... is longer than {MAX_LENGTH} characters; shorten it"
     if not label.isidentifier():

@@ -1,12 +1,11 @@
-"""Ontologies written by hand, as YAML or JSON."""
+"""Reads ontologies that are written by hand in YAML or JSON, including the bundled ones."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidOntologyError, path, reason
@@ -16,95 +15,136 @@ from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, Relat
 from hygm_procedures.ontology.validation import validate_model
 
 BUNDLED = ("default", "longmemeval")
-_LISTS: dict[str, type[Type]] = {"entity_types": NodeType, "relation_types": RelationType}
+_TYPE_LISTS: dict[str, type[Type]] = {"entity_types": NodeType, "relation_types": RelationType}
+"""The keys of a file that list types, and the class of their entries."""
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 @dataclass(frozen=True)
 class Draft:
-    """What a strategy makes: a valid ontology, and what its author should know about it."""
+    """The result of reading a source: a valid ontology, and warnings for its author."""
 
     model: Ontology
     warnings: tuple[str, ...] = ()
 
 
 class ManualStrategy:
+    """Creates an ontology from YAML or JSON."""
+
     def create_model(self, source: str) -> Draft:
         """Read YAML or JSON text. The error names every problem, each with its line."""
-        return _Reading(Document(source.removeprefix("\ufeff"))).draft()
+        document = Document(source.removeprefix("\ufeff"))
+        return _OntologyReader(document).read()
 
 
 def bundled(name: str) -> str:
+    """Return the text of an ontology that is installed with hygm."""
     return files("hygm_ontologies").joinpath(f"{name}.yaml").read_text(encoding="utf-8")
 
 
 @cache
-def core() -> tuple[NodeType, ...]:
+def core_types() -> tuple[NodeType, ...]:
+    """Return the node types that `derive: extend` adds to an ontology, such as User, Person and Date."""
     return Ontology.model_validate(Document(bundled("core")).value).entity_types
 
 
 def is_core(ref: Ref) -> bool:
-    return any(each.ref == ref for each in core())
+    return any(core_type.ref == ref for core_type in core_types())
 
 
 def with_core(model: Ontology) -> Ontology:
-    """Under `derive: extend`, the ontology with the core types that it lacks."""
+    """Return the ontology with the core types that it lacks at the front, unless it has `derive: off`."""
     if model.derive == "off":
         return model
-    declared = {each.label for each in model.entity_types}
-    return model.with_types((*(each for each in core() if each.label not in declared), *model.types))
+    declared_labels = {node_type.label for node_type in model.entity_types}
+    missing_types = [core_type for core_type in core_types() if core_type.label not in declared_labels]
+    return model.with_types((*missing_types, *model.types))
 
 
-class _Reading:
-    """Reads on past a bad entry, so that one error can name them all."""
+class _Problem(NamedTuple):
+    line: int
+    message: str
+
+
+class _OntologyReader:
+    """Reads one document. It goes on past an invalid entry, so that one error can name every problem."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._problems: list[tuple[int, str]] = []
+        self._types: list[Type] = []
+        self._type_lines: list[int] = []
+        self._problems: list[_Problem] = []
         self._warnings: list[str] = []
 
-    def draft(self) -> Draft:
-        given = self._document.value
-        if not isinstance(given, dict) or not any(given.get(key) for key in _LISTS):
+    def read(self) -> Draft:
+        """Return the ontology, or raise `InvalidOntologyError` with every problem."""
+        content = self._document.value
+        if not isinstance(content, dict) or not any(content.get(key) for key in _TYPE_LISTS):
             raise InvalidOntologyError("the text declares no types; give a map with a list of entity_types")
-        declared = sum(len(each) for key in _LISTS if isinstance(each := given.get(key), list))
-        limits.check(declared, limits.ONTOLOGY_TYPES, "the number of types", "keep those that you need")
-        header = {key: value for key, value in given.items() if key not in _LISTS or not isinstance(value, list)}
-        if header.get("derive") == "false":  # How other YAML tools write `off` back.
-            header["derive"] = "off"
-        lines, types = [], []
-        for key, shape in _LISTS.items():
-            for index, entry in enumerate(() if key in header else given.get(key, ())):
-                if each := self._parse(shape, entry, key, index):
-                    lines.append(self._document.line((key, index)))
-                    types.append(self._tidied(each, lines[-1]))
-        model = with_core((self._parse(Ontology, header) or Ontology()).with_types(types))
-        lines = [1] * (len(model.types) - len(types)) + lines
-        self._problems += [(lines[at] if at is not None else 1, why) for at, why in validate_model(model)]
+        type_lists = {key: content[key] for key in _TYPE_LISTS if isinstance(content.get(key), list)}
+        type_count = sum(len(entries) for entries in type_lists.values())
+        limits.check(type_count, limits.ONTOLOGY_TYPES, "the number of types", "keep those that you need")
+
+        for key, entries in type_lists.items():
+            self._read_types(key, entries)
+        header = self._read_header({key: value for key, value in content.items() if key not in type_lists})
+        model = with_core(header.with_types(self._types))
+        self._validate(model)
         if self._problems:
-            raise InvalidOntologyError(*(f"line {line}: {why}" for line, why in sorted(self._problems)))
+            raise InvalidOntologyError(*(f"line {line}: {message}" for line, message in sorted(self._problems)))
         return Draft(model, tuple(self._warnings))
 
-    def _parse(self, shape: type[Any], entry: Any, *location: str | int) -> Any:
-        """The entry, or as much of it as is valid."""
-        try:
-            return shape.model_validate(entry)
-        except ValidationError as error:
-            for each in error.errors():
-                place = (*location, *each["loc"])
-                self._problems.append((self._document.line(place), f"{path(place)} {reason(each)}"))
-            faulty = {each["loc"][0] for each in error.errors() if each["loc"]}
-        if isinstance(entry, dict):
-            with suppress(ValidationError):
-                return shape.model_validate({key: entry[key] for key in entry.keys() - faulty})
-        return None
+    def _read_types(self, key: str, entries: list[Any]) -> None:
+        """Read the entries under `entity_types` or `relation_types`, and note the line of each."""
+        for index, entry in enumerate(entries):
+            type_ = self._parse(_TYPE_LISTS[key], entry, location=(key, index))
+            if type_ is not None:
+                line = self._document.line((key, index))
+                self._types.append(self._with_tidy_labels(type_, line))
+                self._type_lines.append(line)
 
-    def _tidied(self, each: Type, line: int) -> Type:
-        self._warnings += [
-            f"line {line}: {name!r} is stored as {tidy_label(name)!r}"
-            for name in each.names
-            if tidy_label(name) != name
-        ]
-        lists = ("aliases", *(SIDES if isinstance(each, RelationType) else ()))
-        return each.replace(
-            label=tidy_label(each.label), **{key: unique(map(tidy_label, getattr(each, key))) for key in lists}
-        )
+    def _read_header(self, header: dict[Any, Any]) -> Ontology:
+        """Return an ontology with no types, from the document's other keys."""
+        if header.get("derive") == "false":  # Other YAML tools write `off` back as `false`.
+            header["derive"] = "off"
+        return self._parse(Ontology, header, location=()) or Ontology()
+
+    def _validate(self, model: Ontology) -> None:
+        """Record the problems of the whole ontology, each at the line of its type, or else at line 1."""
+        # The core types that were added come first, and are on no line of the document.
+        added_type_count = len(model.types) - len(self._types)
+        lines = [1] * added_type_count + self._type_lines
+        for position, message in validate_model(model):
+            line = 1 if position is None else lines[position]
+            self._problems.append(_Problem(line, message))
+
+    def _parse(self, model_class: type[_Model], entry: Any, location: tuple[str | int, ...]) -> _Model | None:
+        """Return the entry as a model. If it is invalid, record its problems, and try again without the bad keys."""
+        invalid_keys = set()
+        try:
+            return model_class.model_validate(entry)
+        except ValidationError as error:
+            for detail in error.errors():
+                place = (*location, *detail["loc"])
+                self._problems.append(_Problem(self._document.line(place), f"{path(place)} {reason(detail)}"))
+                if detail["loc"]:
+                    invalid_keys.add(detail["loc"][0])
+        if not isinstance(entry, dict):
+            return None
+        try:
+            return model_class.model_validate({key: value for key, value in entry.items() if key not in invalid_keys})
+        except ValidationError:
+            return None
+
+    def _with_tidy_labels(self, type_: Type, line: int) -> Type:
+        """Return the type with every label in it tidied, and warn if that changes its own label or an alias."""
+        for name in type_.names:
+            if tidy_label(name) != name:
+                self._warnings.append(f"line {line}: {name!r} is stored as {tidy_label(name)!r}")
+        aliases = unique(tidy_label(alias) for alias in type_.aliases)
+        tidied = type_.replace(label=tidy_label(type_.label), aliases=aliases)
+        if isinstance(tidied, RelationType):
+            for side in SIDES:
+                tidied = tidied.with_side(side, [tidy_label(label) for label in tidied.side(side)])
+        return tidied

@@ -1,9 +1,15 @@
-"""When a user's ontology is next looked at."""
+"""Decides when a growth run should look at a user's ontology."""
 
 DELTA = 128
 """The most sessions that a run reads, and the most that lie between two runs."""
 
 
 def is_due(sessions: int) -> bool:
-    """At the 2nd, 4th, 8th ... 128th session of substance, and then at every 128th."""
-    return sessions >= 2 and (sessions.bit_count() == 1 or sessions % DELTA == 0)
+    """Return whether a run is due once the user has this many sessions that count towards growth.
+
+    Runs are due at 2, 4, 8 and so on up to 128 sessions, and then at every 128th.
+    """
+    if sessions < 2:
+        return False
+    is_power_of_two = sessions.bit_count() == 1
+    return is_power_of_two or sessions % DELTA == 0

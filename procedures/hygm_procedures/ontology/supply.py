@@ -1,51 +1,69 @@
-"""The version that follows when someone loads an ontology of their own."""
+"""Builds the version that results from loading an ontology on top of a user's current one."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Set
 
 from hygm_procedures.ontology.catalog import Catalog
-from hygm_procedures.ontology.types import SIDES, Ontology, Ref, RelationType, Type, unique
+from hygm_procedures.ontology.types import SIDES, Ontology, Ref, RelationType, Type
 
 
 def digest(model: Ontology) -> str:
-    """The same for two sources that differ only in comments and layout."""
+    """Return a hash of the ontology. Two sources that differ only in comments and layout have the same hash."""
     return hashlib.sha256(pinned(model).model_dump_json().encode()).hexdigest()
 
 
 def pinned(model: Ontology) -> Ontology:
-    """Every type is pinned, unless its source says `pinned: false`."""
-    return model.with_types(
-        each if "pinned" in each.model_fields_set else each.replace(pinned=True) for each in model.types
-    )
+    """Return the ontology with every type pinned, except those whose source says `pinned: false`."""
+    types = []
+    for type_ in model.types:
+        source_sets_pinned = "pinned" in type_.model_fields_set
+        types.append(type_ if source_sets_pinned else type_.replace(pinned=True))
+    return model.with_types(types)
 
 
 def supply(base: Catalog, model: Ontology, *, keep_learned: bool) -> Catalog:
-    """The types of `model`, beside the learned ones of `base`. The rest of `base` goes to the pool."""
-    given = Catalog(pinned(model))
-    learned = (base.learned if keep_learned else frozenset()) - given.by_name.keys()
-    new_labels = {ref.label: each.label for ref, each in given.by_name.items() if ref.kind == "node"}
-    types = {each.ref: each for each in given.known.types}
+    """Return the catalog that results from loading `model` when `base` is the current version.
+
+    The types of `model` are active. With `keep_learned`, so are the active types that `base` has learned. All the
+    other types of `base` are retired. Counts carry over.
+    """
+    loaded = Catalog(pinned(model))
+    learned = base.learned.difference(loaded.by_name) if keep_learned else frozenset()
+    node_labels = {ref.label: type_.label for ref, type_ in loaded.by_name.items() if ref.kind == "node"}
+
+    types = {type_.ref: type_ for type_ in loaded.known.types}
     counts: Counter[Ref] = Counter()
-    pooled = []
+    retired = []
     for old in base.known.types:
-        old = old.replace(aliases=tuple(name for name in old.aliases if not given.find(old.kind, name)))
-        old = old.renaming_ends(new_labels) if isinstance(old, RelationType) else old
-        ref = given.by_name.get(old.ref, old).ref
+        # The loaded ontology may have taken over an alias, or made an end of a relation into an alias.
+        old = old.replace(aliases=tuple(alias for alias in old.aliases if not loaded.find(old.kind, alias)))
+        if isinstance(old, RelationType):
+            old = old.with_renamed_ends(node_labels)
+
+        successor = loaded.find(old.kind, old.label)
+        ref = successor.ref if successor else old.ref
         counts[ref] += base.counts.get(old.ref, 0)
         if ref in types:
-            types[ref] = _continued(types[ref], old, given, learned)
+            types[ref] = _carry_over(types[ref], old, loaded, learned)
         else:
             types[ref] = old
-            pooled += [ref] if ref in base.pooled or ref not in learned else []
-    return Catalog(model.with_types(types.values()), learned=frozenset(learned), counts=dict(+counts)).retiring(*pooled)
+            if ref in base.pooled or ref not in learned:
+                retired.append(ref)
+
+    positive_counts = {ref: count for ref, count in counts.items() if count > 0}
+    catalog = Catalog(model.with_types(types.values()), learned=learned, counts=positive_counts)
+    return catalog.with_retired(*retired)
 
 
-def _continued(new: Type, old: Type, given: Catalog, learned: Set[Ref]) -> Type:
-    """A supplied type, with the aliases that it had learned and the ends that the source is silent on."""
-    new = new.replace(aliases=(*new.aliases, *(name for name in old.aliases if Ref(old.kind, name) in learned)))
+def _carry_over(new: Type, old: Type, loaded: Catalog, learned: Set[Ref]) -> Type:
+    """Return a loaded type, with the old type's learned aliases and those of its ends that the source lacks."""
+    learned_aliases = [alias for alias in old.aliases if Ref(old.kind, alias) in learned]
+    new = new.replace(aliases=(*new.aliases, *learned_aliases))
     if isinstance(new, RelationType) and isinstance(old, RelationType):
-        for side in filter(new.side, SIDES):
-            silent = (end for end in old.side(side) if not given.find("node", end))
-            new = new.replace(**{side: unique((*new.side(side), *silent))})
+        for side in SIDES:
+            # An empty side already allows every type, and adding one would narrow it.
+            if new.side(side):
+                ends_not_in_source = [end for end in old.side(side) if not loaded.find("node", end)]
+                new = new.with_side(side, (*new.side(side), *ends_not_in_source))
     return new

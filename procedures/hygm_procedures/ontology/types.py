@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 from hygm_procedures.ontology.labels import Kind
 
 Side = Literal["start_labels", "end_labels"]
+"""One of the two fields in which a relation type lists the node types that it joins."""
 SIDES: tuple[Side, ...] = ("start_labels", "end_labels")
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
@@ -15,20 +16,23 @@ Scope = Annotated[Literal["global", "chunk", "span"], _ANY_CASE]
 
 
 class Ref(NamedTuple):
-    """Names a type. A node type and a relation type may have the same label."""
+    """A reference to a type. It includes the kind, because a node type and a relation type may share a label."""
 
     kind: Kind
     label: str
 
 
-class _Value(BaseModel):
+class _FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def replace(self, **fields: Any) -> Self:
+        """Return a copy with these fields changed. The new values are not validated."""
         return self.model_copy(update=fields)
 
 
-class _Type(_Value):
+class _Type(_FrozenModel):
+    """The fields that node types and relation types share. `docs/ontologies.md` explains each."""
+
     kind: ClassVar[Kind]
 
     label: str
@@ -44,11 +48,16 @@ class _Type(_Value):
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The label, followed by the aliases."""
         return (self.label, *self.aliases)
 
 
 class NodeType(_Type):
-    """`identity` says which mentions of one text are one entity: a user's, a session's, or none."""
+    """A type of entity.
+
+    `identity` says which mentions with the same text are one entity: all of a user's (`global`), those in one session
+    (`chunk`), or none (`span`).
+    """
 
     kind: ClassVar[Kind] = "node"
 
@@ -57,7 +66,7 @@ class NodeType(_Type):
 
 
 class RelationType(_Type):
-    """An empty side takes any declared node type."""
+    """A type of fact. An empty `start_labels` or `end_labels` allows any declared node type on that side."""
 
     kind: ClassVar[Kind] = "relation"
 
@@ -67,16 +76,27 @@ class RelationType(_Type):
     edge_class: str | None = None
 
     def side(self, side: Side) -> tuple[str, ...]:
+        """Return the labels of the node types on one side."""
         return self.start_labels if side == "start_labels" else self.end_labels
 
-    def renaming_ends(self, labels: Mapping[str, str]) -> Self:
-        return self.replace(**{side: unique(labels.get(end, end) for end in self.side(side)) for side in SIDES})
+    def with_side(self, side: Side, labels: Iterable[str]) -> Self:
+        """Return a copy that has these labels on one side, without duplicates."""
+        return self.replace(**{side: unique(labels)})
+
+    def with_renamed_ends(self, new_labels: Mapping[str, str]) -> Self:
+        """Return a copy in which the node types on both sides are renamed. `new_labels` maps old labels to new."""
+        return self.replace(
+            start_labels=unique(new_labels.get(label, label) for label in self.start_labels),
+            end_labels=unique(new_labels.get(label, label) for label in self.end_labels),
+        )
 
 
 Type = NodeType | RelationType
 
 
-class Ontology(_Value):
+class Ontology(_FrozenModel):
+    """The node types and relation types that the model looks for."""
+
     name: str | None = None
     derive: Annotated[Literal["extend", "off"], _ANY_CASE] = "extend"
     entity_types: tuple[NodeType, ...] = ()
@@ -84,19 +104,22 @@ class Ontology(_Value):
 
     @property
     def types(self) -> tuple[Type, ...]:
+        """The node types, followed by the relation types."""
         return (*self.entity_types, *self.relation_types)
 
     def with_types(self, types: Iterable[Type]) -> Self:
+        """Return a copy that has these types in place of its own."""
         types = tuple(types)
         return self.replace(
-            entity_types=tuple(each for each in types if isinstance(each, NodeType)),
-            relation_types=tuple(each for each in types if isinstance(each, RelationType)),
+            entity_types=tuple(type_ for type_ in types if isinstance(type_, NodeType)),
+            relation_types=tuple(type_ for type_ in types if isinstance(type_, RelationType)),
         )
 
     def as_document(self) -> dict[str, Any]:
-        """The shape of an ontology file, without the keys that have their default."""
+        """Return the ontology as the content of an ontology file, without the keys that have their default."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
 def unique(labels: Iterable[str]) -> tuple[str, ...]:
+    """Return the labels in order, without duplicates."""
     return tuple(dict.fromkeys(labels))

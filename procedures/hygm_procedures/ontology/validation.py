@@ -1,40 +1,53 @@
-"""The gate that every ontology passes before it is stored."""
+"""Checks an ontology. Every ontology must pass these checks before it is stored."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from hygm_procedures.ontology.labels import PERSON, USER, label_problem
-from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType
+from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType, Type
 
 
 class Problem(NamedTuple):
-    """`position` indexes `Ontology.types`, and is None for a problem of the whole."""
+    """One thing that is wrong. `position` is an index into `Ontology.types`, or None if no single type is at fault."""
 
     position: int | None
     message: str
 
 
 def validate_model(model: Ontology) -> list[Problem]:
-    """Every problem of an ontology. It is valid when there are none."""
-    found = [] if model.entity_types else [Problem(None, "there are no entity_types; declare at least one")]
-    declared = {each.label for each in model.entity_types}
-    seen: set[Ref] = set()
-    for position, each in enumerate(model.types):
-        messages = []
-        for name in each.names:
-            if why := label_problem(each.kind, name):
-                messages.append(why)
-            elif Ref(each.kind, name) in seen:
-                messages.append(f"{name!r} names two {each.kind} types; keep one")
-            seen.add(Ref(each.kind, name))
-        messages += _node_problems(each) if isinstance(each, NodeType) else _endpoint_problems(each, declared)
-        found += [Problem(position, message) for message in messages]
-    return found
+    """Return every problem of the ontology. It is valid if there are none."""
+    problems = []
+    if not model.entity_types:
+        problems.append(Problem(None, "there are no entity_types; declare at least one"))
+    node_labels = {node_type.label for node_type in model.entity_types}
+    used_names: set[Ref] = set()
+    for position, type_ in enumerate(model.types):
+        messages = _name_problems(type_, used_names)
+        if isinstance(type_, NodeType):
+            messages.extend(_node_problems(type_))
+        else:
+            messages.extend(_endpoint_problems(type_, node_labels))
+        problems += [Problem(position, message) for message in messages]
+    return problems
+
+
+def _name_problems(type_: Type, used_names: set[Ref]) -> list[str]:
+    """Return what is wrong with the type's label and aliases, and add them to `used_names`."""
+    messages = []
+    for name in type_.names:
+        ref = Ref(type_.kind, name)
+        if problem := label_problem(type_.kind, name):
+            messages.append(problem)
+        elif ref in used_names:
+            messages.append(f"{name!r} names two {type_.kind} types; keep one")
+        used_names.add(ref)
+    return messages
 
 
 def _node_problems(node: NodeType) -> Iterator[str]:
-    if {USER, PERSON} & set(node.aliases):
+    """Yield what is wrong with a node type's aliases and its `id_pattern`."""
+    if USER in node.aliases or PERSON in node.aliases:
         yield f"{node.label!r} has User or Person as an alias, but pronouns resolve to those; remove it"
     if node.id_pattern is not None:
         try:
@@ -45,11 +58,12 @@ def _node_problems(node: NodeType) -> Iterator[str]:
             yield f"id_pattern of {node.label!r} is nested too deeply, or has a number that is too large"
 
 
-def _endpoint_problems(relation: RelationType, declared: set[str]) -> Iterator[str]:
+def _endpoint_problems(relation: RelationType, node_labels: set[str]) -> Iterator[str]:
+    """Yield what is wrong with the node types on a relation's two sides, given the labels that are declared."""
     for side in SIDES:
         labels = relation.side(side)
         for label in labels:
-            if label not in declared:
+            if label not in node_labels:
                 yield f"{side} of {relation.label!r} names {label!r}; declare it under entity_types"
         if USER in labels and PERSON not in labels:
-            yield f"{side} of {relation.label!r} takes User; add Person, which other speakers become"
+            yield f"{side} of {relation.label!r} takes User; add Person, which is the type of other speakers"

@@ -1,1 +1,4 @@
-"""Finding what bears on a text, among one user's turns. Nothing here touches a graph."""
+"""Finds the passages of a user's turns that bear on a question. Nothing here touches a graph.
+
+`passages` cuts turns into pieces, `block` indexes those, and `ranking` scores them. Start with `ranking`.
+"""

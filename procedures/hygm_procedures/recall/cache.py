@@ -1,35 +1,50 @@
-"""The blocks that were used last, up to a size."""
+"""Keeps the most recently used blocks in memory, up to a size."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from hygm_procedures.recall.block import Block
 
 
+class _Entry(NamedTuple):
+    stamp: str
+    block: Block
+
+
 class BlockCache:
-    """A block is good only for the stamp that it was built at. No stamp recurs, so a rollback cannot poison it."""
+    """A thread-safe cache that evicts the least recently used block first. `size` is its total in bytes.
+
+    A block is served only for the stamp that it was built with. A stamp is never used twice, so a block that was
+    built in a rolled-back transaction is never served again.
+    """
 
     def __init__(self) -> None:
         self.size = 0
-        self._blocks: OrderedDict[str, tuple[str, Block]] = OrderedDict()
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._lock = threading.RLock()
 
-    def get(self, key: str, stamp: str, build: Callable[[], Block], most: float) -> Block:
+    def get(self, key: str, stamp: str, build: Callable[[], Block], max_bytes: float) -> Block:
+        """Return the cached block with this key and stamp, or else build it and cache it."""
         with self._lock:
-            if (found := self._blocks.get(key)) and found[0] == stamp:
-                self._blocks.move_to_end(key)
-                return found[1]
+            entry = self._entries.get(key)
+            if entry is not None and entry.stamp == stamp:
+                self._entries.move_to_end(key)
+                return entry.block
         block = build()
         with self._lock:
             self.drop(key)
-            self._blocks[key] = stamp, block
+            self._entries[key] = _Entry(stamp, block)
             self.size += block.size
-            while self.size > most:
-                self.drop(next(iter(self._blocks)))
+            while self.size > max_bytes:
+                least_recent_key = next(iter(self._entries))
+                self.drop(least_recent_key)
         return block
 
     def drop(self, key: str) -> None:
+        """Remove the block with this key, if it is cached."""
         with self._lock:
-            if found := self._blocks.pop(key, None):
-                self.size -= found[1].size
+            entry = self._entries.pop(key, None)
+            if entry is not None:
+                self.size -= entry.block.size

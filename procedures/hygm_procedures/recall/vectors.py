@@ -1,11 +1,11 @@
-"""A turn's embeddings as one string: a tag of its text, a tag of the model, and a byte a dimension in base64.
+"""Packs a turn's embeddings into one string, which is how they are stored.
 
+The string is a tag of the turn's text, a tag of the model, and then the vectors in base64, at one byte a dimension.
 Memgraph hands a string to Python six times as fast as a list of floats.
 """
 
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,35 +13,55 @@ from numpy.typing import NDArray
 from hygm_procedures.core.text import short_hash
 from hygm_procedures.recall.passages import bounds_of
 
-_TAG = 8
+_TAG_LENGTH = 8
+_TEXT_TAG = slice(0, _TAG_LENGTH)
+_MODEL_TAG = slice(_TAG_LENGTH, 2 * _TAG_LENGTH)
+_VECTORS = slice(2 * _TAG_LENGTH, None)
 
 
 def tag(text: str) -> str:
-    return short_hash(text)[:_TAG]
+    """Return the short hash that stands for a turn's text or a model's name."""
+    return short_hash(text)[:_TAG_LENGTH]
 
 
 def as_floats(vector: bytes) -> NDArray[np.float32]:
-    return np.asarray(np.nan_to_num(np.frombuffer(vector, "<f4")).clip(-1, 1), np.float32)
+    """Decode a vector that the sidecar sent. NaN becomes 0, and every value is kept between -1 and 1."""
+    floats = np.frombuffer(vector, "<f4")
+    return np.asarray(np.nan_to_num(floats).clip(-1, 1), np.float32)
 
 
 def pack(text: str, model: str, vectors: Sequence[bytes]) -> str:
-    """Each vector is scaled to fill its bytes, since only its direction matters."""
-    rows = (np.rint(each / (np.abs(each).max() or 1) * 127).astype(np.int8) for each in map(as_floats, vectors))
-    return tag(text) + tag(model) + b64encode(b"".join(row.tobytes() for row in rows)).decode()
+    """Return the string to store for the vectors that this model made for the passages of this text."""
+    data = b"".join(_quantise(as_floats(vector)) for vector in vectors)
+    return tag(text) + tag(model) + b64encode(data).decode()
+
+
+def unpack(packed: str, passage_count: int) -> NDArray[np.int8]:
+    """Return the packed vectors as a matrix, with a row for each passage."""
+    return np.frombuffer(b64decode(packed[_VECTORS]), np.int8).reshape(passage_count, -1)
 
 
 def model_of(packed: object, text: str) -> str | None:
-    """The model's tag, unless these are no vectors of this text."""
-    return packed[_TAG : 2 * _TAG] if isinstance(packed, str) and packed[:_TAG] == tag(text) else None
+    """Return the tag of the model that made the packed vectors, or None if they are not vectors of this text."""
+    if isinstance(packed, str) and packed[_TEXT_TAG] == tag(text):
+        return packed[_MODEL_TAG]
+    return None
 
 
 def fit(packed: object, text: object) -> bool:
-    """Whether they are whole, and of this text."""
-    with suppress(ValueError):
-        if isinstance(packed, str) and isinstance(text, str) and model_of(packed, text):
-            return not text.strip() or unpack(packed, len(bounds_of(text))).size > 0
-    return False
+    """Return whether two stored values are a text and an undamaged set of vectors for it."""
+    if not isinstance(packed, str) or not isinstance(text, str):
+        return False
+    try:
+        if not model_of(packed, text):
+            return False
+        has_no_passages = not text.strip()
+        return has_no_passages or unpack(packed, len(bounds_of(text))).size > 0
+    except ValueError:
+        return False
 
 
-def unpack(packed: str, passages: int) -> NDArray[np.int8]:
-    return np.frombuffer(b64decode(packed[2 * _TAG :]), np.int8).reshape(passages, -1)
+def _quantise(vector: NDArray[np.float32]) -> bytes:
+    """Return the vector at one byte a dimension. It is scaled to use the whole range, as only its direction matters."""
+    largest = np.abs(vector).max() or 1
+    return bytes(np.rint(vector / largest * 127).astype(np.int8).tobytes())

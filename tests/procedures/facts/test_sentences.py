@@ -1,6 +1,6 @@
 import pytest
 
-from hygm_procedures.facts.sentences import CONTEXT, Sentences
+from hygm_procedures.facts.sentences import MAX_CONTEXT, Sentences
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_a_fact_across_two_sentences_has_both():
 
 
 def test_text_that_never_ends_a_sentence_is_clipped():
-    assert len(Sentences("x" * 10_000).around(5000, 5004)) == 4 + 2 * CONTEXT
+    assert len(Sentences("x" * 10_000).around(5000, 5004)) == 4 + 2 * MAX_CONTEXT
 
 
 def test_a_fact_whose_ends_are_far_apart_keeps_only_their_sentences():

@@ -1,1 +1,4 @@
-"""When a newer statement ends an older fact. `store/memory/superseding.py` applies this to the graph."""
+"""The rules for when a newer statement ends an older fact. Start with `timeline.py`.
+
+`store/memory/superseding.py` applies them to the graph.
+"""

@@ -1,11 +1,20 @@
-"""When a fact stops being true, from all that was said of one head and one relation.
+"""Works out when a fact stops being true.
 
-A timeline has two tracks, because the assistant's word ends only its own. A track holds every negation, and for a
-single-valued relation every assertion. It is sorted lines of one width, so that finding a place in it parses nothing.
+A timeline holds what was said about one head and one relation, such as the user and `lives_in`. Each statement is an
+event: every negation, and every assertion too if the relation is single-valued. An asserted fact ends at the first
+later event that contradicts it:
+
+- a negation of the same tail ("I no longer live in Graz"), or
+- for a single-valued relation, an assertion of another tail ("I live in Oslo").
+
+The assistant's events are kept apart from everyone else's, on a track of their own, because they can end only the
+assistant's facts. A fact or an event of the assistant's is called an echo.
+
+An event is stored as a line of fixed width that begins with its moment. Sorted lines are therefore in time order, and
+a search compares strings without parsing them.
 """
 
 from datetime import UTC, datetime, timedelta, timezone
-from itertools import takewhile
 from typing import NamedTuple
 
 from hygm_procedures.core.ids import Id
@@ -13,141 +22,242 @@ from hygm_procedures.core.text import short_hash
 from hygm_procedures.facts.superseding.paged_lines import PagedLines
 
 TAIL_LENGTH = 15
-_MOMENT, _TAIL = slice(0, 32), slice(33, 33 + TAIL_LENGTH)
-_ASSERTED, _NEGATED, _PAST_ALL = "a", "n", "~"
-_ZERO = datetime(1, 1, 1, tzinfo=UTC)
-_A_DAY = 86_400
-_MARGIN = _A_DAY * 10**6
+"""An event identifies its tail by this many characters from the start of the entity's key."""
+
+# The fields of a line. The time is the first half of the moment.
+_TIME = slice(0, 16)
+_MOMENT = slice(0, 32)
+_STANCE = 32
+_TAIL = slice(33, 33 + TAIL_LENGTH)
+_UTC_OFFSET = slice(_TAIL.stop, _TAIL.stop + 5)
+_TURN = slice(_UTC_OFFSET.stop, None)
+
+_ASSERTED = "a"
+_NEGATED = "n"
+_AFTER_ALL = "~"
+"""Sorts after every line. Added to a moment, it sorts after every line of that moment, and before the next moment."""
+
+# A day is added to stored times and UTC offsets, so that they are never negative.
+_YEAR_ONE = datetime(1, 1, 1, tzinfo=UTC)
+_DAY_IN_SECONDS = 86_400
+_DAY_IN_MICROSECONDS = _DAY_IN_SECONDS * 10**6
 
 
 def sortable(at: datetime) -> str:
-    return f"{(at - _ZERO) // timedelta(microseconds=1) + _MARGIN:016x}"
+    """Return the time as 16 hex digits that sort in time order."""
+    microseconds = (at - _YEAR_ONE) // timedelta(microseconds=1)
+    return f"{microseconds + _DAY_IN_MICROSECONDS:016x}"
 
 
 def moment_of(at: datetime, session_id: Id, position: int) -> str:
-    """Sorts as turns follow each other. Two sessions at one time get an order that does not depend on arrival."""
+    """Return a turn's moment: a string that sorts turns by time, then by session, then by position in the session.
+
+    Sessions are ordered by a hash of their ids, so the order of two at the same time does not depend on arrival.
+    """
     return f"{sortable(at)}{short_hash(session_id)[:8]}{position:08x}"
 
 
 class Event(NamedTuple):
-    """`tail` stands for every entity of one name and type. `turn` is the key of the turn that says it."""
+    """One assertion or negation of a tail."""
 
     moment: str
     negated: bool
     tail: str
+    """The start of the tail's key, which every entity with the same name and type shares."""
     at: datetime
     turn: str
+    """The key of the turn that states it."""
 
     def as_line(self) -> str:
-        offset = int((self.at.utcoffset() or timedelta()).total_seconds()) + _A_DAY
-        return f"{self.moment}{_NEGATED if self.negated else _ASSERTED}{self.tail}{offset:05x}{self.turn}"
+        """Return the event as it is stored. `event_of` reads it back."""
+        stance = _NEGATED if self.negated else _ASSERTED
+        utc_offset = self.at.utcoffset() or timedelta()
+        stored_offset = int(utc_offset.total_seconds()) + _DAY_IN_SECONDS
+        return f"{self.moment}{stance}{self.tail}{stored_offset:05x}{self.turn}"
 
 
 def event_of(line: str) -> Event:
-    offset, turn = line[_TAIL.stop : _TAIL.stop + 5], line[_TAIL.stop + 5 :]
-    zone = timezone(timedelta(seconds=int(offset, 16) - _A_DAY))
-    since = timedelta(microseconds=int(line[:16], 16) - _MARGIN) + zone.utcoffset(None)
-    return Event(line[_MOMENT], not _asserts(line), line[_TAIL], _ZERO.replace(tzinfo=zone) + since, turn)
+    """Parse a stored line. The event's time is in the time zone that it was stated in."""
+    utc_offset = timedelta(seconds=int(line[_UTC_OFFSET], 16) - _DAY_IN_SECONDS)
+    since_year_one = timedelta(microseconds=int(line[_TIME], 16) - _DAY_IN_MICROSECONDS)
+    # The offset is added first, because a local time in the year 1 or 9999 can be out of range in UTC.
+    at = _YEAR_ONE.replace(tzinfo=timezone(utc_offset)) + (since_year_one + utc_offset)
+    return Event(moment=line[_MOMENT], negated=not _is_assertion(line), tail=line[_TAIL], at=at, turn=line[_TURN])
 
 
-def _asserts(line: str) -> bool:
-    return line[_MOMENT.stop] == _ASSERTED
+def _is_assertion(line: str) -> bool:
+    return line[_STANCE] == _ASSERTED
+
+
+def _contradicts(line: str, tail: str, single_valued: bool) -> bool:
+    """Return whether the line's event contradicts an assertion of this tail."""
+    if _is_assertion(line):
+        return single_valued and line[_TAIL] != tail
+    return line[_TAIL] == tail
 
 
 class Track:
+    """The assistant's events on a timeline, or everyone else's, as lines in time order."""
+
     def __init__(self, lines: PagedLines) -> None:
         self.lines = lines
-        self._searched: dict[tuple[str, bool], tuple[str, str]] = {}
-
-    def holds(self, moment: str, tail: str) -> bool:
-        start = moment + _ASSERTED + tail
-        return next(self.lines.lines_from(start), "").startswith(start)
+        # By tail and single_valued: where the last search for a contradiction started, and the line that it found.
+        self._last_searches: dict[tuple[str, bool], tuple[str, str]] = {}
 
     def change(self, line: str, *, adding: bool) -> None:
-        self._searched.clear()
+        """Add the line, or remove it."""
+        self._last_searches.clear()
         self.lines.change(line, adding=adding)
 
-    def contradiction(self, moment: str, tail: str, exclusive: bool) -> str | None:
-        """The first after this moment. Asked in time order, a long run of one tail is searched once."""
-        start = moment + _PAST_ALL
-        since, found = self._searched.get((tail, exclusive), ("", ""))
-        if not since <= start <= found:
-            later = (line for line in self.lines.lines_from(start) if _contradicts(line, tail, exclusive))
-            found = next(later, _PAST_ALL)
-            self._searched[tail, exclusive] = start, found
-        return None if found == _PAST_ALL else found
+    def has_assertion(self, moment: str, tail: str) -> bool:
+        """Return whether the track has an assertion of this tail at this moment."""
+        prefix = moment + _ASSERTED + tail
+        return next(self.lines.lines_from(prefix), "").startswith(prefix)
 
-    def standing_against(self, moment: str, tail: str, exclusive: bool) -> str | None:
-        """The last word on this tail before the moment, if it is a contradiction."""
-        against = None
+    def first_contradiction_after(self, moment: str, tail: str, single_valued: bool) -> str | None:
+        """Return the first line after the moment that contradicts an assertion of this tail, if there is one.
+
+        The last search is reused if it passed this moment. A caller that asks in time order therefore pays only once
+        for a long run of assertions of the same tail.
+        """
+        start = moment + _AFTER_ALL
+        last_start, contradiction = self._last_searches.get((tail, single_valued), ("", ""))
+        if not last_start <= start <= contradiction:
+            contradiction = _AFTER_ALL
+            for line in self.lines.lines_from(start):
+                if _contradicts(line, tail, single_valued):
+                    contradiction = line
+                    break
+            self._last_searches[tail, single_valued] = (start, contradiction)
+        return None if contradiction == _AFTER_ALL else contradiction
+
+    def contradiction_in_force(self, moment: str, tail: str, single_valued: bool) -> str | None:
+        """Return the latest line before the moment that bears on this tail, if that line contradicts it.
+
+        One turn can assert several tails. They do not contradict each other, so all of that turn's lines are read.
+        """
+        other_assertion: str | None = None
         for line in self.lines.lines_before(moment):
-            if against and line[_MOMENT] != against[_MOMENT]:
+            if other_assertion is not None and line[_MOMENT] != other_assertion[_MOMENT]:
                 break
             if line[_TAIL] == tail:
-                return None if _asserts(line) else line
-            against = against or (line if exclusive and _asserts(line) else None)
-        return against
+                return None if _is_assertion(line) else line
+            if other_assertion is None and single_valued and _is_assertion(line):
+                other_assertion = line
+        return other_assertion
 
-    def last_assertions(self, moment: str) -> list[str]:
-        """Those of the last turn before the moment that made any."""
-        last = next(filter(_asserts, self.lines.lines_before(moment)), None)
-        return self.assertions(last[_MOMENT], last[_MOMENT] + _PAST_ALL) if last else []
+    def latest_assertions_before(self, moment: str) -> list[str]:
+        """Return the assertions of the last turn before the moment that made any."""
+        for line in self.lines.lines_before(moment):
+            if _is_assertion(line):
+                return self.assertions_between(line[_MOMENT], line[_MOMENT] + _AFTER_ALL)
+        return []
 
-    def next_assertion(self, moment: str) -> str:
-        return next(filter(_asserts, self.lines.lines_from(moment + _PAST_ALL)), _PAST_ALL)
+    def next_assertion_moment(self, moment: str) -> str:
+        """Return the moment of the first assertion after this moment, or `_AFTER_ALL` if there is none."""
+        for line in self.lines.lines_from(moment + _AFTER_ALL):
+            if _is_assertion(line):
+                return line[_MOMENT]
+        return _AFTER_ALL
 
-    def assertions(self, start: str, end: str) -> list[str]:
-        return list(filter(_asserts, takewhile(lambda line: line < end, self.lines.lines_from(start))))
-
-
-def _contradicts(line: str, tail: str, exclusive: bool) -> bool:
-    return (exclusive and line[_TAIL] != tail) if _asserts(line) else line[_TAIL] == tail
+    def assertions_between(self, start: str, end: str) -> list[str]:
+        """Return the assertions that sort from `start` up to, but not including, `end`."""
+        assertions = []
+        for line in self.lines.lines_from(start):
+            if line >= end:
+                break
+            if _is_assertion(line):
+                assertions.append(line)
+        return assertions
 
 
 class Ending(NamedTuple):
-    """`by` is what was said instead."""
+    """When a fact stopped being true, and the event that contradicts it."""
 
     at: datetime
     by: Event
 
 
 class Timeline:
+    """The events of one head and one relation. `echoed` has the assistant's, and `said` has everyone else's."""
+
     def __init__(self, said: PagedLines, echoed: PagedLines) -> None:
-        self.said, self.echoed = Track(said), Track(echoed)
-        self._last: dict[tuple[Event, datetime | None], Event] = {}
+        self.said = Track(said)
+        self.echoed = Track(echoed)
+        self._last_word_cache: dict[tuple[Event, datetime | None], Event] = {}
 
     def change(self, line: str, *, echo: bool, adding: bool) -> set[str]:
-        """Adds or removes an event, and gives the tails whose other facts may now end at another time."""
-        track, moment, tail = self.echoed if echo else self.said, line[_MOMENT], line[_TAIL]
+        """Add or remove an event, and return the tails whose other facts may now end at a different time."""
+        track = self.echoed if echo else self.said
         track.change(line, adding=adding)
-        self._last.clear()
-        if not _asserts(line):
+        self._last_word_cache.clear()
+        moment = line[_MOMENT]
+        tail = line[_TAIL]
+        if not _is_assertion(line):
             return {tail}
-        earlier, later = track.last_assertions(moment), []
+
+        # An assertion ends the assertions of other tails that come just before it.
+        earlier_lines = track.latest_assertions_before(moment)
+        later_lines = []
         if not echo:
-            earlier += self.echoed.assertions(earlier[0][_MOMENT] if earlier else "", moment)
-            later = self.echoed.assertions(moment, track.next_assertion(moment)[_MOMENT] + _PAST_ALL)
-        return {each[_TAIL] for each in earlier} - {tail} | {each[_TAIL] for each in later}
+            # It also ends the echoes since then, and overrules the echoes that follow it, up to the next assertion.
+            previous_moment = earlier_lines[0][_MOMENT] if earlier_lines else ""
+            next_moment = track.next_assertion_moment(moment)
+            earlier_lines += self.echoed.assertions_between(previous_moment, moment)
+            later_lines = self.echoed.assertions_between(moment, next_moment + _AFTER_ALL)
+        earlier_tails = {earlier[_TAIL] for earlier in earlier_lines}
+        later_tails = {later[_TAIL] for later in later_lines}
+        return (earlier_tails - {tail}) | later_tails
 
     def ending(self, at: datetime, moment: str, tail: str, *, echo: bool) -> Ending | None:
-        """Of an assertion. One by the assistant that goes against the user's last word ends as it begins."""
-        exclusive = (self.echoed if echo else self.said).holds(moment, tail)
-        if echo and (against := self.said.standing_against(moment, tail, exclusive)):
-            return Ending(at, event_of(against))
-        tracks = (self.said, self.echoed) if echo else (self.said,)
-        first = min(filter(None, (track.contradiction(moment, tail, exclusive) for track in tracks)), default=None)
-        return Ending(event_of(first).at, event_of(first)) if first else None
+        """Return how the fact that asserted this tail at this time and moment ends, or None if it still holds.
+
+        An echo that goes against what the user last said ends at its own time, so it never holds.
+        """
+        own_track = self.echoed if echo else self.said
+        # Assertions are recorded only for single-valued relations.
+        single_valued = own_track.has_assertion(moment, tail)
+        if echo:
+            overruling_line = self.said.contradiction_in_force(moment, tail, single_valued)
+            if overruling_line is not None:
+                return Ending(at, event_of(overruling_line))
+
+        tracks = [self.said, self.echoed] if echo else [self.said]
+        contradictions = []
+        for track in tracks:
+            line = track.first_contradiction_after(moment, tail, single_valued)
+            if line is not None:
+                contradictions.append(line)
+        if not contradictions:
+            return None
+        earliest = event_of(min(contradictions))
+        return Ending(earliest.at, earliest)
 
     def last_word(self, event: Event, as_of: datetime | None) -> Event:
-        """The event itself if it still stands, else what ended it, or ended that. A chain is followed once."""
-        passed = []
-        while (event, as_of) not in self._last:
-            passed.append((event, as_of))
-            echo = not self.said.holds(event.moment, event.tail)
-            ending = None if event.negated else self.ending(event.at, event.moment, event.tail, echo=echo)
-            if ending and (as_of is None or ending.at <= as_of):
-                event = ending.by
+        """Return the event that stands in this one's place at the time `as_of`, or in the end if that is None.
+
+        That is the event itself if nothing has ended it. Otherwise it is the event that ended it, or the one that
+        ended that, and so on. The answer is cached for every event on the way, so a chain is followed only once.
+        """
+        chain = []
+        while (event, as_of) not in self._last_word_cache:
+            chain.append(event)
+            successor = self._successor(event, as_of)
+            if successor is None:
+                self._last_word_cache[event, as_of] = event
             else:
-                self._last[event, as_of] = event
-        self._last |= dict.fromkeys(passed, self._last[event, as_of])
-        return self._last[event, as_of]
+                event = successor
+        last_event = self._last_word_cache[event, as_of]
+        for earlier_event in chain:
+            self._last_word_cache[earlier_event, as_of] = last_event
+        return last_event
+
+    def _successor(self, event: Event, as_of: datetime | None) -> Event | None:
+        """Return the event that had ended this one by the time `as_of`, if any had. Nothing ends a negation."""
+        if event.negated:
+            return None
+        echo = not self.said.has_assertion(event.moment, event.tail)
+        ending = self.ending(event.at, event.moment, event.tail, echo=echo)
+        if ending is None or (as_of is not None and ending.at > as_of):
+            return None
+        return ending.by

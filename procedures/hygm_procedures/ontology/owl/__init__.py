@@ -1,4 +1,4 @@
-"""OWL and RDFS, in and out. This package needs rdflib, which the `owl` extra brings."""
+"""Imports and exports ontologies as OWL and RDFS. This package needs rdflib, from the `owl` extra."""
 
 try:
     from hygm_procedures.ontology.owl.exporting import to_turtle

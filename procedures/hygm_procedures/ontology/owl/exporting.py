@@ -1,4 +1,4 @@
-"""An ontology as OWL, in Turtle. What OWL has no word for becomes an annotation, which an import reads back."""
+"""Writes an ontology as OWL, in Turtle. A field that OWL lacks becomes an annotation, which an import reads back."""
 
 from urllib.parse import quote
 
@@ -8,45 +8,65 @@ from rdflib.term import Node
 
 from hygm_procedures.ontology.labels import Kind
 from hygm_procedures.ontology.owl.terms import HYGM
-from hygm_procedures.ontology.types import NodeType, Ontology
+from hygm_procedures.ontology.types import NodeType, Ontology, RelationType
 
-_STANDARD = {"name": RDFS.label, "label": RDFS.label, "description": RDFS.comment}
+_STANDARD_PREDICATES = {"name": RDFS.label, "label": RDFS.label, "description": RDFS.comment}
 
 
 def to_turtle(model: Ontology) -> str:
+    """Return the ontology as Turtle text."""
     graph = Graph()
-    for prefix, namespace in (("hygm", HYGM), ("node", HYGM["node:"]), ("relation", HYGM["relation:"])):
-        graph.bind(prefix, namespace)
-    _describe(graph, HYGM.ontology, OWL.Ontology, {"name": model.name, "derive": model.derive})
-    for each in model.types:
-        term, fields = _term(*each.ref), each.model_dump(exclude_defaults=True, exclude={"start_labels", "end_labels"})
-        if isinstance(each, NodeType):
-            _describe(graph, term, OWL.Class, fields | {"identity": each.identity})
-            continue
-        _describe(graph, term, OWL.ObjectProperty, fields)
-        for predicate, labels in ((RDFS.domain, each.start_labels), (RDFS.range, each.end_labels)):
-            if labels:
-                graph.add((term, predicate, _union(graph, [_term("node", label) for label in labels])))
+    graph.bind("hygm", HYGM)
+    graph.bind("node", HYGM["node:"])
+    graph.bind("relation", HYGM["relation:"])
+    _add_term(graph, HYGM.ontology, OWL.Ontology, {"name": model.name, "derive": model.derive})
+    for node_type in model.entity_types:
+        _add_node_type(graph, node_type)
+    for relation_type in model.relation_types:
+        _add_relation_type(graph, relation_type)
     return graph.serialize(format="turtle")
 
 
-def _term(kind: Kind, label: str) -> URIRef:
+def _add_node_type(graph: Graph, node_type: NodeType) -> None:
+    # The identity is always written, because an import's default for it is not the same as a file's.
+    fields = node_type.model_dump(exclude_defaults=True) | {"identity": node_type.identity}
+    _add_term(graph, _iri("node", node_type.label), OWL.Class, fields)
+
+
+def _add_relation_type(graph: Graph, relation_type: RelationType) -> None:
+    term = _iri("relation", relation_type.label)
+    fields = relation_type.model_dump(exclude_defaults=True, exclude={"start_labels", "end_labels"})
+    _add_term(graph, term, OWL.ObjectProperty, fields)
+    if relation_type.start_labels:
+        graph.add((term, RDFS.domain, _add_union(graph, relation_type.start_labels)))
+    if relation_type.end_labels:
+        graph.add((term, RDFS.range, _add_union(graph, relation_type.end_labels)))
+
+
+def _iri(kind: Kind, label: str) -> URIRef:
     return HYGM[f"{kind}:{quote(label)}"]
 
 
-def _describe(graph: Graph, term: URIRef, kind: URIRef, fields: dict[str, object]) -> None:
-    graph.add((term, RDF.type, kind))
+def _add_term(graph: Graph, term: URIRef, rdf_type: URIRef, fields: dict[str, object]) -> None:
+    """Declare a term, with a statement for each field that has a value, or for each item of a tuple."""
+    graph.add((term, RDF.type, rdf_type))
     for name, value in fields.items():
-        for each in value if isinstance(value, tuple) else () if value is None else (value,):
-            graph.add((term, _STANDARD.get(name, HYGM[name]), Literal(each)))
-            if name not in _STANDARD:
-                graph.add((HYGM[name], RDF.type, OWL.AnnotationProperty))
+        if value is None:
+            continue
+        predicate = _STANDARD_PREDICATES.get(name, HYGM[name])
+        items = value if isinstance(value, tuple) else (value,)
+        for item in items:
+            graph.add((term, predicate, Literal(item)))
+            if name not in _STANDARD_PREDICATES:
+                graph.add((predicate, RDF.type, OWL.AnnotationProperty))
 
 
-def _union(graph: Graph, terms: list[Node]) -> Node:
-    if len(terms) == 1:
-        return terms[0]
+def _add_union(graph: Graph, node_labels: tuple[str, ...]) -> Node:
+    """Return the class of a single node type, or add and return a class that is the union of several."""
+    classes: list[Node] = [_iri("node", label) for label in node_labels]
+    if len(classes) == 1:
+        return classes[0]
     union = BNode()
     graph.add((union, RDF.type, OWL.Class))
-    graph.add((union, OWL.unionOf, Collection(graph, BNode(), terms).uri))
+    graph.add((union, OWL.unionOf, Collection(graph, BNode(), classes).uri))
     return union

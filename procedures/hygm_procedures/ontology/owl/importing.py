@@ -1,4 +1,4 @@
-"""An OWL or RDFS vocabulary as an ontology."""
+"""Converts an OWL or RDFS vocabulary into an ontology."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,24 +12,24 @@ from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidOntologyError, validation_problems
 from hygm_procedures.ontology.labels import PERSON, USER
-from hygm_procedures.ontology.manual import Draft, core, with_core
-from hygm_procedures.ontology.owl.naming import by_precedence, local_name, name_terms, text
+from hygm_procedures.ontology.manual import Draft, core_types, with_core
+from hygm_procedures.ontology.owl.naming import by_precedence, choose_labels, local_name, preferred_text
 from hygm_procedures.ontology.owl.parsing import parse
 from hygm_procedures.ontology.owl.terms import HYGM, Terms
 from hygm_procedures.ontology.syntax import RdfSyntax, recognise
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, RelationType, Type
 from hygm_procedures.ontology.validation import validate_model
 
-DESCRIPTION_LENGTH = 200
-"""Descriptions are in every prompt, and comments can run to pages."""
+MAX_DESCRIPTION_LENGTH = 200
+"""A comment is cut to this length, because descriptions are in every prompt and comments can run to pages."""
 
 
 @dataclass(frozen=True)
 class OwlImportStrategy:
-    """`classes` and `properties` pick a subset, by label, local name or IRI.
+    """Creates an ontology from an OWL or RDFS vocabulary.
 
-    With only classes, the properties between them come along. Properties bring the classes that they name,
-    unless classes are given too.
+    `classes` and `properties` pick a subset, by label, local name or IRI. If only classes are given, the properties
+    between them are included. If only properties are given, the classes that they name are included.
     """
 
     classes: Collection[str] | None = None
@@ -37,107 +37,140 @@ class OwlImportStrategy:
     syntax: RdfSyntax | None = None
 
     def create_model(self, source: str) -> Draft:
+        """Read Turtle, RDF/XML or JSON-LD text. Text in no recognised RDF syntax is read as Turtle."""
         syntax = self.syntax or recognise(source)
         graph = parse(source, "turtle" if syntax in ("yaml", "json") else syntax)
-        return _Import(graph).draft(self.classes, self.properties)
+        return _Importer(graph, self.classes, self.properties).read()
 
 
-class _Import:
-    def __init__(self, graph: Graph) -> None:
+class _Importer:
+    """Converts one RDF graph. It collects problems as it goes, so that one error can name them all."""
+
+    def __init__(self, graph: Graph, classes: Collection[str] | None, properties: Collection[str] | None) -> None:
         self._graph = graph
+        self._class_names = classes
+        self._property_names = properties
         self._terms = Terms(graph)
-        self._warnings = [
-            f"<{each}> is imported, and was not read" for each in sorted(graph.objects(None, OWL.imports), key=str)
-        ]
+        imports = sorted(graph.objects(None, OWL.imports), key=str)
+        self._warnings = [f"<{imported}> is imported, and was not read" for imported in imports]
         self._problems: list[str] = []
         self._header = min(graph.subjects(RDF.type, OWL.Ontology), key=str, default=HYGM.ontology)
-        self._derive = text(graph, self._header, HYGM.derive)
+        self._derive = preferred_text(graph, self._header, HYGM.derive)
+        # Only our own export has this annotation. Its endpoints and descriptions are taken exactly as they are.
+        self._is_hygm_export = bool(self._derive)
 
-    def draft(self, classes: Collection[str] | None, properties: Collection[str] | None) -> Draft:
-        picked_classes, picked_properties = self._pick(classes, properties)
-        if not picked_classes:
-            raise InvalidOntologyError(
-                *self._problems or ["the text declares no classes; give an OWL or RDFS vocabulary"]
-            )
-        picked = len(picked_classes) + len(picked_properties)
-        limits.check(picked, limits.ONTOLOGY_TYPES, "the number of types", "pick some with `classes`")
-        nodes = name_terms(self._graph, "node", picked_classes, self._warnings)
-        sides = {term: ends for term in picked_properties if (ends := self._sides(term, nodes, properties is not None))}
-        relations = name_terms(self._graph, "relation", sides, self._warnings)
-        if classes is None and properties is None and (left := len(self._terms.other_properties)):
-            self._warnings.append(f"{left} properties that do not link two classes were left out")
+    def read(self) -> Draft:
+        """Return the ontology, or raise `InvalidOntologyError` with every problem."""
+        properties = self._pick_properties()
+        classes = self._pick_classes(properties)
+        if not classes:
+            problems = self._problems or ["the text declares no classes; give an OWL or RDFS vocabulary"]
+            raise InvalidOntologyError(*problems)
+        type_count = len(classes) + len(properties)
+        limits.check(type_count, limits.ONTOLOGY_TYPES, "the number of types", "pick some with `classes`")
 
-        known = {each.label: each for each in core()}
-        types = [
-            self._type(
-                NodeType,
-                term,
-                label,
-                known[label].model_dump(exclude_defaults=True) if label in known else {"identity": "global"},
-            )
-            for term, label in nodes.items()
-        ]
-        types += [self._type(RelationType, term, label, sides[term]) for term, label in relations.items()]
+        node_labels = choose_labels(self._graph, "node", classes, self._warnings)
+        types = self._node_types(node_labels) + self._relation_types(properties, node_labels)
+        picked_everything = self._class_names is None and self._property_names is None
+        if picked_everything and self._terms.other_properties:
+            left_out = len(self._terms.other_properties)
+            self._warnings.append(f"{left_out} properties that do not link two classes were left out")
+
         header = Ontology(
-            name=text(self._graph, self._header, RDFS.label) or None,
+            name=preferred_text(self._graph, self._header, RDFS.label) or None,
             derive="off" if self._derive == "off" else "extend",
         )
-        model = with_core(header.with_types(sorted(filter(None, types), key=lambda each: each.label)))
-        if found := self._problems or [problem.message for problem in validate_model(model)]:
-            raise InvalidOntologyError(*found)
+        model = with_core(header.with_types(sorted(types, key=lambda type_: type_.label)))
+        problems = self._problems or [problem.message for problem in validate_model(model)]
+        if problems:
+            raise InvalidOntologyError(*problems)
         return Draft(model, tuple(self._warnings))
 
-    def _pick(
-        self, classes: Collection[str] | None, properties: Collection[str] | None
-    ) -> tuple[set[URIRef], set[URIRef]]:
-        known = self._terms.properties
-        picked = set(known) if properties is None else self._find(properties, "object property", known)
-        if classes is not None:
-            return self._find(classes, "class", self._terms.classes), picked
-        if properties is not None:
-            return {end for term in picked for side in known[term].values() for end in side}, picked
-        return self._terms.classes, picked
+    def _pick_properties(self) -> set[URIRef]:
+        """Return the properties that were asked for, or else all of them."""
+        if self._property_names is None:
+            return set(self._terms.properties)
+        return self._find_terms(self._property_names, "object property", self._terms.properties)
 
-    def _find(self, names: Collection[str], what: str, terms: Iterable[URIRef]) -> set[URIRef]:
-        ordered = reversed(by_precedence(self._graph, terms))
-        index = {
-            name: term
-            for term in ordered
-            for name in (str(term), local_name(term), text(self._graph, term, RDFS.label))
-        }
+    def _pick_classes(self, properties: set[URIRef]) -> set[URIRef]:
+        """Return the classes that were asked for, or else those of the properties that were, or else all of them."""
+        if self._class_names is not None:
+            return self._find_terms(self._class_names, "class", self._terms.classes)
+        if self._property_names is not None:
+            return self._terms.classes_named_by(properties)
+        return self._terms.classes
+
+    def _find_terms(self, names: Collection[str], noun: str, terms: Iterable[URIRef]) -> set[URIRef]:
+        """Return the terms with these IRIs, local names or labels. Record a problem for each name that has none."""
+        terms_by_name: dict[str, URIRef] = {}
+        for term in by_precedence(self._graph, terms):
+            for name in (str(term), local_name(term), preferred_text(self._graph, term, RDFS.label)):
+                terms_by_name.setdefault(name, term)
         for name in names:
-            if name not in index:
-                near = get_close_matches(name, index, n=1)
-                self._problems.append(
-                    f"there is no {what} {name!r}; " + (f"try {near[0]!r}" if near else "check its name")
-                )
-        return {index[name] for name in names if name in index}
+            if name not in terms_by_name:
+                similar_names = get_close_matches(name, terms_by_name, n=1)
+                advice = f"try {similar_names[0]!r}" if similar_names else "check its name"
+                self._problems.append(f"there is no {noun} {name!r}; {advice}")
+        return {terms_by_name[name] for name in names if name in terms_by_name}
 
-    def _sides(self, term: URIRef, nodes: Mapping[URIRef, str], asked_for: bool) -> dict[str, list[str]] | None:
-        """None when the picked classes leave a side with nothing."""
+    def _node_types(self, node_labels: Mapping[URIRef, str]) -> list[Type]:
+        """Return a node type for each class. One with the label of a core type starts from that type's definition."""
+        core_fields = {core_type.label: core_type.model_dump(exclude_defaults=True) for core_type in core_types()}
+        node_types = []
+        for term, label in node_labels.items():
+            defaults = core_fields.get(label, {"identity": "global"})
+            if node_type := self._build_type(NodeType, term, label, defaults):
+                node_types.append(node_type)
+        return node_types
+
+    def _relation_types(self, properties: set[URIRef], node_labels: Mapping[URIRef, str]) -> list[Type]:
+        """Return a relation type for each property that can join the picked classes."""
+        sides_by_property = {}
+        for term in properties:
+            if sides := self._sides(term, node_labels):
+                sides_by_property[term] = sides
+        relation_types = []
+        for term, label in choose_labels(self._graph, "relation", sides_by_property, self._warnings).items():
+            if relation_type := self._build_type(RelationType, term, label, sides_by_property[term]):
+                relation_types.append(relation_type)
+        return relation_types
+
+    def _sides(self, term: URIRef, node_labels: Mapping[URIRef, str]) -> dict[str, list[str]] | None:
+        """Return a property's `start_labels` and `end_labels`, or None if no picked class fits one of its sides."""
         sides: dict[str, list[str]] = {}
         for side in SIDES:
-            named = self._terms.properties[term][side]
-            labels = {nodes[each] for end in named for each in self._terms.with_subclasses(end) if each in nodes}
-            if named and not labels:
-                if asked_for:
+            named_classes = self._terms.properties[term][side]
+            fitting_classes: set[URIRef] = set()
+            for named_class in named_classes:
+                fitting_classes |= self._terms.with_subclasses(named_class)
+            labels = {node_labels[fitting] for fitting in fitting_classes if fitting in node_labels}
+            if named_classes and not labels:
+                if self._property_names is not None:
                     self._problems.append(f"no picked class fits the {side} of <{term}>; pick one that does")
                 return None
-            # What a person can do, the user can. A file of our own already says exactly what it means.
-            if labels & {USER, PERSON} and not self._derive:
+            # The user is a person, so a side that allows either of the two allows both.
+            if labels & {USER, PERSON} and not self._is_hygm_export:
                 labels |= {USER, PERSON}
             sides[side] = sorted(labels)
         return sides
 
-    def _type(self, shape: type[Type], term: URIRef, label: str, fields: Mapping[str, Any]) -> Type | None:
-        given = {**fields, "label": label}
-        if comment := text(self._graph, term, RDFS.comment):
-            given["description"] = comment if self._derive else shorten(comment, DESCRIPTION_LENGTH, placeholder="…")
-        for name, field in shape.model_fields.items():
-            if values := sorted(map(str, self._graph.objects(term, HYGM[name]))):
-                given[name] = values if get_origin(field.annotation) is tuple else values[0]
+    def _build_type(self, type_class: type[Type], term: URIRef, label: str, defaults: Mapping[str, Any]) -> Type | None:
+        """Return the type for a term, whose comment and hygm annotations override `defaults`.
+
+        If the type is invalid, record its problems and return None.
+        """
+        fields = {**defaults, "label": label}
+        if comment := preferred_text(self._graph, term, RDFS.comment):
+            if not self._is_hygm_export:
+                comment = shorten(comment, MAX_DESCRIPTION_LENGTH, placeholder="…")
+            fields["description"] = comment
+        for name, field in type_class.model_fields.items():
+            values = sorted(str(value) for value in self._graph.objects(term, HYGM[name]))
+            if values:
+                is_tuple = get_origin(field.annotation) is tuple
+                fields[name] = values if is_tuple else values[0]
         try:
-            return shape.model_validate(given)
+            return type_class.model_validate(fields)
         except ValidationError as error:
             self._problems += [f"<{term}>: {problem}" for problem in validation_problems(error)]
             return None

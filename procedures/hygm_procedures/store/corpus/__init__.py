@@ -1,1 +1,1 @@
-"""Podcast corpora in the graph."""
+"""Writes podcast corpora to the graph, and reads them from it. The rules themselves are in `corpus/`."""
