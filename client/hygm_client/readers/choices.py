@@ -1,4 +1,4 @@
-"""What a file does not say of itself."""
+"""The caller's choices about how to read a file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,10 +10,15 @@ Format = Literal["chatgpt", "claude", "openai", "sharegpt", "longmemeval", "csv"
 
 @dataclass(frozen=True)
 class Choices:
-    """`session` and `started_at` are for what has none. `columns` names a table's column for a key of a turn."""
+    """Settings for what a file does not say about itself."""
 
     format: Format | None = None
+    """The file's format. It is detected if this is None."""
     session: str | None = None
+    """The session id of messages that have none. The default is the file's name."""
     started_at: datetime | None = None
+    """The start time of sessions that have none."""
     time_format: str | None = None
+    """A `strptime` format, for times that do not start with the year."""
     columns: Mapping[str, str] = field(default_factory=dict)
+    """Maps a key of a turn, such as `text`, to the name of the table's column that holds it."""

@@ -1,4 +1,4 @@
-"""The JSON formats in which one record holds whole conversations."""
+"""Reads the JSON formats in which one record holds one or more whole conversations."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -6,99 +6,143 @@ from datetime import datetime
 from typing import Any
 
 from hygm_client.readers.choices import Format
-from hygm_client.readers.messages import Fields, fields, listed, text_in, turns_in
+from hygm_client.readers.messages import Fields, join_text_parts, messages_to_turns, normalize_keys, require_list
 from hygm_client.readers.session import Session
 from hygm_procedures.core.errors import InvalidFileError
 
-_MARKS: dict[str, Format] = {
+_FORMAT_BY_TYPICAL_KEY: dict[str, Format] = {
     "mapping": "chatgpt",
     "chat_messages": "claude",
     "haystack_sessions": "longmemeval",
     "conversations": "sharegpt",
     "messages": "openai",
 }
-_HAYSTACK = ("haystack_session_ids", "haystack_dates", "haystack_sessions")
+_HAYSTACK_KEYS = ("haystack_session_ids", "haystack_dates", "haystack_sessions")
 
 
-def format_of(record: Fields) -> Format | None:
-    return next((name for key, name in _MARKS.items() if key in record), None)
+def detect_export_format(record: Fields) -> Format | None:
+    """Return the format that the record's keys point to, or None if they point to none."""
+    for key, export_format in _FORMAT_BY_TYPICAL_KEY.items():
+        if key in record:
+            return export_format
+    return None
 
 
-class Exports:
-    """Reads the records of one file."""
+class ExportReader:
+    """Turns the records of one file into sessions."""
 
     def __init__(self, time_format: str | None) -> None:
         self._time_format = time_format
-        self._dates: dict[object, set[datetime | None]] = {}
+        self._haystack_dates_by_id: dict[object, set[datetime | None]] = {}
 
-    def sessions(self, kind: Format, record: Fields, name: str) -> list[Session]:
-        """`name` is the id of one that has none."""
-        if kind == "longmemeval":
-            return list(self._haystack(record))
-        own_id = _first(record, "session_id", "conversation_id", "uuid", "id")
-        if kind == "chatgpt":
-            turns = _chatgpt(record)
-        elif kind == "claude":
-            turns = _claude(record)
+    def sessions(self, export_format: Format, record: Fields, default_id: str) -> list[Session]:
+        """Return the sessions of one record. A conversation that has no id gets `default_id`."""
+        if export_format == "longmemeval":
+            return list(self._new_haystack_sessions(record))
+        if export_format == "chatgpt":
+            turns = _chatgpt_turns(record)
+        elif export_format == "claude":
+            turns = _claude_turns(record)
+        elif export_format == "sharegpt":
+            turns = messages_to_turns(require_list(record, "conversations"), self._time_format)
         else:
-            turns = turns_in(listed(record, "conversations" if kind == "sharegpt" else "messages"), self._time_format)
-        started_at = _first(record, "started_at", "create_time", "created_at")
-        return [Session.of(name if own_id is None else own_id, started_at, turns)]
+            turns = messages_to_turns(require_list(record, "messages"), self._time_format)
+        session_id = _first_value(record, "session_id", "conversation_id", "uuid", "id")
+        if session_id is None:
+            session_id = default_id
+        started_at = _first_value(record, "started_at", "create_time", "created_at")
+        return [Session.of(session_id, started_at, turns)]
 
-    def _haystack(self, question: Fields) -> Iterator[Session]:
-        """In time order. An id that recurs with another date is another session, and gets that date added."""
-        columns = [listed(question, key) for key in _HAYSTACK]
-        if len(set(map(len, columns))) > 1 or not all(isinstance(each, list) for each in columns[2]):
-            raise InvalidFileError(f"{', '.join(_HAYSTACK)} must be lists of one length")
-        found = [Session.of(i, date or "", turns_in(each, None)) for i, date, each in zip(*columns, strict=True)]
-        for session in sorted(found, key=lambda each: (each.started_at, str(each.session_id))):
-            dates = self._dates.setdefault(session.session_id, set())
-            if session.started_at not in dates:
-                dated = f"{session.session_id}@{session.started_at:%Y-%m-%dT%H:%M}"
-                yield replace(session, session_id=dated) if dates else session
-                dates.add(session.started_at)
+    def _new_haystack_sessions(self, question: Fields) -> Iterator[Session]:
+        """Yield the sessions of a LongMemEval question that have not been yielded before, in time order.
+
+        An id that recurs with another date is another session, and gets that date added to its id.
+        """
+        for session in _haystack_sessions(question):
+            earlier_dates = self._haystack_dates_by_id.setdefault(session.session_id, set())
+            if session.started_at in earlier_dates:
+                continue
+            if earlier_dates:
+                yield replace(session, session_id=f"{session.session_id}@{session.started_at:%Y-%m-%dT%H:%M}")
+            else:
+                yield session
+            earlier_dates.add(session.started_at)
 
 
-def _chatgpt(conversation: Fields) -> Iterator[Fields]:
-    """What its page showed: the current branch, without hidden messages, reasoning or the tools' traffic."""
-    if not isinstance(mapping := conversation.get("mapping"), dict) or not mapping:
+def _haystack_sessions(question: Fields) -> list[Session]:
+    """Return all sessions of a LongMemEval question, in time order."""
+    ids, dates, conversations = (require_list(question, key) for key in _HAYSTACK_KEYS)
+    same_length = len(ids) == len(dates) == len(conversations)
+    if not same_length or not all(isinstance(messages, list) for messages in conversations):
+        raise InvalidFileError(f"{', '.join(_HAYSTACK_KEYS)} must be lists of one length")
+    sessions = []
+    for session_id, date, messages in zip(ids, dates, conversations, strict=True):
+        # A missing date is passed as empty text so that it is refused, since the sessions are sorted by it.
+        sessions.append(Session.of(session_id, date or "", messages_to_turns(messages, time_format=None)))
+    return sorted(sessions, key=lambda session: (session.started_at, str(session.session_id)))
+
+
+def _chatgpt_turns(conversation: Fields) -> Iterator[Fields]:
+    """Yield the turns that ChatGPT's page showed: the current branch, without hidden messages, reasoning or tools."""
+    mapping = conversation.get("mapping")
+    if not isinstance(mapping, dict) or not mapping:
         raise InvalidFileError("it has no mapping of messages")
-    nodes = {key: fields(node) for key, node in mapping.items()}
-    for node in _branch(nodes, conversation.get("current_node") or list(nodes)[-1], "parent"):
-        message = fields(node.get("message") or {})
-        author, content, metadata = (fields(message.get(key) or {}) for key in ("author", "content", "metadata"))
-        if (
-            author.get("role") in ("user", "assistant")
-            and message.get("recipient") in ("all", None)
-            and not metadata.get("is_visually_hidden_from_conversation")
-            and content.get("parts")
-            and (text := text_in(listed(content, "parts")))
-        ):
-            yield {"id": message.get("id"), "role": author["role"], "text": text, "at": message.get("create_time")}
+    nodes = {node_id: normalize_keys(node) for node_id, node in mapping.items()}
+    leaf_id = conversation.get("current_node") or list(nodes)[-1]
+    for node in _branch_ending_at(leaf_id, nodes, parent_key="parent"):
+        message = _nested_object(node, "message")
+        role = _nested_object(message, "author").get("role")
+        content = _nested_object(message, "content")
+        is_hidden = _nested_object(message, "metadata").get("is_visually_hidden_from_conversation")
+        is_for_a_tool = message.get("recipient") not in ("all", None)
+        if role not in ("user", "assistant") or is_for_a_tool or is_hidden or not content.get("parts"):
+            continue
+        text = join_text_parts(require_list(content, "parts"))
+        if text:
+            yield {"id": message.get("id"), "role": role, "text": text, "at": message.get("create_time")}
 
 
-def _claude(conversation: Fields) -> Iterator[Fields]:
-    """Newer exports keep every branch, and name each message's parent."""
-    messages = list(map(fields, listed(conversation, "chat_messages")))
-    if messages and all(each.get("parent_message_uuid") for each in messages[1:]) and messages[1:]:
-        by_id = {str(each.get("uuid")): each for each in messages}
-        leaf = conversation.get("current_leaf_message_uuid") or list(by_id)[-1]
-        messages = _branch(by_id, leaf, "parent_message_uuid")
+def _claude_turns(conversation: Fields) -> Iterator[Fields]:
+    """Yield the turns of a Claude conversation's current branch, without the messages that have no text."""
+    messages = [normalize_keys(message) for message in require_list(conversation, "chat_messages")]
+    # Newer exports keep every branch, and name each message's parent.
+    if len(messages) > 1 and all(message.get("parent_message_uuid") for message in messages[1:]):
+        messages_by_id = {str(message.get("uuid")): message for message in messages}
+        leaf_id = conversation.get("current_leaf_message_uuid") or list(messages_by_id)[-1]
+        messages = _branch_ending_at(leaf_id, messages_by_id, parent_key="parent_message_uuid")
     for message in messages:
-        if text := text_in(listed(message, "content")) if message.get("content") else message.get("text"):
-            role, at = message.get("sender"), message.get("created_at")
-            yield {"id": message.get("uuid"), "role": role, "text": text, "at": at}
+        text = message.get("text")
+        if message.get("content"):
+            text = join_text_parts(require_list(message, "content"))
+        if text:
+            yield {
+                "id": message.get("uuid"),
+                "role": message.get("sender"),
+                "text": text,
+                "at": message.get("created_at"),
+            }
 
 
-def _branch(nodes: Mapping[str, Fields], leaf: object, parent: str) -> list[Fields]:
-    path: dict[str, Fields] = {}
-    while (key := str(leaf)) in nodes and key not in path:
-        path[key] = nodes[key]
-        leaf = nodes[key].get(parent)
-    if not path:
+def _branch_ending_at(leaf_id: object, nodes: Mapping[str, Fields], parent_key: str) -> list[Fields]:
+    """Return the nodes from the root of a tree of messages down to a leaf. It stops if the parents form a cycle."""
+    branch: dict[str, Fields] = {}
+    node_id = str(leaf_id)
+    while node_id in nodes and node_id not in branch:
+        branch[node_id] = nodes[node_id]
+        node_id = str(nodes[node_id].get(parent_key))
+    if not branch:
         raise InvalidFileError("its current message is not among its messages")
-    return list(reversed(path.values()))
+    return list(reversed(branch.values()))
 
 
-def _first(record: Fields, *keys: str) -> Any:
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+def _nested_object(record: Fields, key: str) -> Fields:
+    """Return the JSON object under a key, or an empty one if there is none."""
+    return normalize_keys(record.get(key) or {})
+
+
+def _first_value(record: Fields, *keys: str) -> Any:
+    """Return the value of the first of these keys whose value is not None."""
+    for key in keys:
+        if record.get(key) is not None:
+            return record[key]
+    return None

@@ -1,7 +1,6 @@
-"""From a path to its sessions, a few at a time."""
+"""Reads the sessions behind a path, a few at a time, and reports what it cannot read."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections import Counter, defaultdict
@@ -12,127 +11,141 @@ from pathlib import Path
 from typing import TextIO
 
 from hygm_client.readers.choices import Choices, Format
-from hygm_client.readers.exports import Exports, format_of
-from hygm_client.readers.messages import SYNONYMS, Fields, fields, turns_in
-from hygm_client.readers.records import Records, json_records
+from hygm_client.readers.exports import ExportReader, detect_export_format
+from hygm_client.readers.file_types import NOT_UTF_8, read_records
+from hygm_client.readers.messages import TEXT_KEYS, Fields, message_to_turn, normalize_keys
 from hygm_client.readers.session import Session
-from hygm_client.readers.sources import SUFFIXES, Source, sources_of
-from hygm_client.readers.tables import csv_records, find_header
+from hygm_client.readers.sources import SUFFIXES, Source, list_sources
 from hygm_procedures.core.errors import HygmError, InvalidFileError
 from hygm_procedures.core.ids import Id
-from hygm_procedures.core.limits import TURN_CHARACTERS
 
-_GATHERED_CHARACTERS = 2_000_000
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
-_COLUMNS = {name for key, synonyms in SYNONYMS.items() for name in (key, *synonyms)}
-_LINES = (".jsonl", ".ndjson")
+_MAX_BUFFERED_CHARACTERS = 2_000_000
+# Added for each buffered turn, because even a short one takes memory.
+_TURN_OVERHEAD_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`shown` stands for the path in messages and names, as for a copy of standard input."""
+    """A file, a zip or a folder, together with the choices for reading it. It can be read more than once."""
 
     path: Path
     choices: Choices = Choices()  # noqa: RUF009
     shown: str | None = None
+    """A name to use instead of the path in messages and session ids, as for a copy of standard input."""
 
     def sessions(self, skip: Callable[[str], None]) -> Iterator[Session]:
-        """`skip` is told of each record or file that cannot be read, with its place and the cause."""
-        files = 0
-        with _naming(self.shown or str(self.path), skip):
-            for source in sources_of(self.path, self.shown):
-                files += 1
-                with _naming(source.shown, skip), io.TextIOWrapper(source.open(), encoding="utf-8-sig") as stream:
-                    for session in self._in_file(source, stream, skip):
+        """Yield the sessions. For each record or file that cannot be read, call `skip` with its place and the cause."""
+        has_files = False
+        with _skip_on_error(self.shown or str(self.path), skip):
+            for source in list_sources(self.path, self.shown):
+                has_files = True
+                with (
+                    _skip_on_error(source.display_path, skip),
+                    io.TextIOWrapper(source.open(), encoding="utf-8-sig") as stream,
+                ):
+                    for session in self._sessions_in_file(source, stream, skip):
                         yield replace(session, started_at=session.started_at or self.choices.started_at)
-            if not files:
+            if not has_files:
                 raise InvalidFileError(f"it holds no file that ends in {', '.join(sorted(SUFFIXES))}")
 
-    def _in_file(self, source: Source, stream: TextIO, skip: Callable[[str], None]) -> Iterator[Session]:
-        name, exports = self.choices.session or source.name, Exports(self.choices.time_format)
-        loose, number = _Loose(name, self.choices.time_format), 0
-        for number, (place, record) in enumerate(self._records(source, stream), 1):
-            with _naming(", ".join(filter(None, (source.shown, place))), skip):
-                if isinstance(record, HygmError):
-                    raise record
-                given = fields({"messages": record} if isinstance(record, list) else record)
-                if kind := self._format_of(given):
-                    found = exports.sessions(kind, given, name if number == 1 else f"{name}-{number}")
-                    yield from (session for session in found if session.turns)
+    def _sessions_in_file(self, source: Source, stream: TextIO, skip: Callable[[str], None]) -> Iterator[Session]:
+        """Yield the sessions of one file, whose records may be whole conversations or single messages."""
+        default_id = self.choices.session or source.name
+        export_reader = ExportReader(self.choices.time_format)
+        single_messages = _MessageBuffer(default_id, self.choices.time_format)
+        record_number = 0
+        for place, record in read_records(stream, source.suffix, self.choices):
+            record_number += 1
+            full_place = f"{source.display_path}, {place}" if place else source.display_path
+            with _skip_on_error(full_place, skip):
+                fields = _fields_of_record(record)
+                export_format = self._export_format_of(fields)
+                if export_format is None:
+                    single_messages.add(fields)
+                    if single_messages.is_full():
+                        yield from single_messages.take_sessions()
                 else:
-                    yield from loose.add(given)
-        if not number:
+                    numbered_id = default_id if record_number == 1 else f"{default_id}-{record_number}"
+                    for session in export_reader.sessions(export_format, fields, numbered_id):
+                        if session.turns:
+                            yield session
+        if record_number == 0:
             raise InvalidFileError("it holds no messages")
-        yield from loose.take()
+        yield from single_messages.take_sessions()
 
-    def _format_of(self, record: Fields) -> Format | None:
-        """None for a lone message."""
-        chosen = self.choices.format
-        if chosen in ("chatgpt", "claude", "sharegpt", "longmemeval"):
-            return chosen
-        if record.keys() & {"text", *SYNONYMS["text"]} and not any(isinstance(v, list | dict) for v in record.values()):
+    def _export_format_of(self, record: Fields) -> Format | None:
+        """Return the format of a record that holds whole conversations, or None if it is a single message."""
+        if self.choices.format in ("chatgpt", "claude", "sharegpt", "longmemeval"):
+            return self.choices.format
+        has_text = not TEXT_KEYS.isdisjoint(record)
+        if has_text and not any(isinstance(value, list | dict) for value in record.values()):
             return None
-        return format_of(record)
-
-    def _records(self, source: Source, stream: TextIO) -> Records:
-        chosen, columns, opening = self.choices.format, self.choices.columns, stream.read(4096)
-        stream.seek(0)
-        if opening.count("\0") > len(opening) / 10:
-            raise InvalidFileError("it is not UTF-8 text; save it as UTF-8")
-        if chosen is None and not _JSON.match(opening) and source.suffix not in (".json", *_LINES):
-            if source.suffix and source.suffix not in SUFFIXES:
-                raise InvalidFileError(f"hygm does not read {source.suffix} files; if it is text, give its --format")
-            header = None if source.suffix in (".md", ".markdown") else find_header(stream, columns)
-            is_table = header and len(_COLUMNS.intersection(header.names)) > 1
-            chosen = "csv" if columns or source.suffix in (".csv", ".tsv") or is_table else "text"
-        if chosen == "csv":
-            yield from csv_records(stream, columns)
-        elif chosen != "text":
-            yield from json_records(stream, lines=source.suffix in _LINES)
-        elif (text := stream.read(TURN_CHARACTERS + 1)).strip():
-            yield "", {"role": "document", "text": text if text[TURN_CHARACTERS:] else text.strip()}
-
-
-class _Loose:
-    """Gathers messages that are records of their own into sessions, which may be interleaved."""
-
-    def __init__(self, name: str, time_format: str | None) -> None:
-        self._name = name
-        self._time_format = time_format
-        self._sessions: dict[Id, Session] = {}
-        self._seen: dict[str, Counter[str]] = defaultdict(Counter)
-        self._characters = 0
-
-    def add(self, message: Fields) -> list[Session]:
-        """Gives the sessions so far, once they are large."""
-        for turn in turns_in([message], self._time_format):
-            session_id = self._name if (own := turn.pop("session_id", None)) is None else own
-            part = Session.of(session_id, None, [turn], self._seen[repr(session_id)])
-            self._sessions.setdefault(part.session_id, part).turns.update(part.turns)
-            self._characters += part.characters + 500
-        return self.take() if self._characters > _GATHERED_CHARACTERS else []
-
-    def take(self) -> list[Session]:
-        taken, self._sessions, self._characters = list(self._sessions.values()), {}, 0
-        return taken
+        return detect_export_format(record)
 
 
 def read_sessions(path: Path, choices: Choices = Choices()) -> list[Session]:  # noqa: B008
-    """All of them, or an error that names each bad record."""
-    bad: list[str] = []
-    sessions = list(Reading(path, choices).sessions(bad.append))
-    if bad:
-        raise InvalidFileError(*bad)
+    """Return all sessions behind a path, or raise an `InvalidFileError` that names every bad record."""
+    problems: list[str] = []
+    sessions = list(Reading(path, choices).sessions(problems.append))
+    if problems:
+        raise InvalidFileError(*problems)
     return sessions
 
 
+def _fields_of_record(record: object) -> Fields:
+    """Return a record's fields, or raise it if it is an error. A bare list is taken as one conversation's messages."""
+    if isinstance(record, HygmError):
+        raise record
+    if isinstance(record, list):
+        return {"messages": record}
+    return normalize_keys(record)
+
+
+class _MessageBuffer:
+    """Collects single messages into their sessions, which may be interleaved in the file."""
+
+    def __init__(self, default_id: str, time_format: str | None) -> None:
+        self._default_id = default_id
+        self._time_format = time_format
+        self._sessions: dict[Id, Session] = {}
+        self._characters = 0
+        # It is keyed by the id's repr, because an id that is not yet checked may be unhashable.
+        self._occurrences_by_session: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, message: Fields) -> None:
+        """Check a message, and add it to its session."""
+        turn = message_to_turn(message, self._time_format)
+        if turn is None:
+            return
+        session_id = turn.pop("session_id", None)
+        if session_id is None:
+            session_id = self._default_id
+        one_turn = Session.of(session_id, None, [turn], self._occurrences_by_session[repr(session_id)])
+        if one_turn.session_id in self._sessions:
+            self._sessions[one_turn.session_id].turns.update(one_turn.turns)
+        else:
+            self._sessions[one_turn.session_id] = one_turn
+        self._characters += one_turn.characters + _TURN_OVERHEAD_CHARACTERS
+
+    def is_full(self) -> bool:
+        return self._characters > _MAX_BUFFERED_CHARACTERS
+
+    def take_sessions(self) -> list[Session]:
+        """Return the sessions so far, and empty the buffer. Later messages of a session will form another part."""
+        sessions = list(self._sessions.values())
+        self._sessions = {}
+        self._characters = 0
+        return sessions
+
+
 @contextmanager
-def _naming(place: str, skip: Callable[[str], None]) -> Iterator[None]:
+def _skip_on_error(place: str, skip: Callable[[str], None]) -> Iterator[None]:
+    """Catch an error in reading, and pass its place and cause to `skip` instead of raising it."""
     try:
         yield
     except HygmError as error:
         skip(f"{place}: {'; '.join(error.problems)}")
     except UnicodeDecodeError:
-        skip(f"{place}: it is not UTF-8 text; save it as UTF-8")
+        skip(f"{place}: {NOT_UTF_8}")
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
         skip(f"{place}: it cannot be read ({getattr(error, 'strerror', None) or error})")

@@ -1,1 +1,1 @@
-"""One HTML file that shows a graph."""
+"""Ways to look at a graph: one self-contained HTML page, and files for Memgraph Lab."""

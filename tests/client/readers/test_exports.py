@@ -12,7 +12,7 @@ from tests.support.hosts import Memgraph
 
 @pytest.fixture
 def ingest(client, uri):
-    """The file, and its sessions' turns as stored."""
+    """Return a function that ingests a file, and returns its text and the stored turns of each session."""
 
     def load(name):
         path = public(f"chat_exports/{name}")
@@ -51,12 +51,12 @@ def test_claude_without_its_thinking(ingest):
 def test_claude_without_its_emptied_messages(ingest):
     text, sessions = ingest("claude/conversations.json")
     expected = {
-        each["uuid"]: [
+        conversation["uuid"]: [
             (message["sender"].replace("human", "user"), message["text"].strip(), message["created_at"])
-            for message in each["chat_messages"]
+            for message in conversation["chat_messages"]
             if message["text"]
         ]
-        for each in json.loads(text)
+        for conversation in json.loads(text)
     }
     stored = {
         key: [(role, text.strip(), f"{at:%FT%T.%fZ}") for role, text, at in turns] for key, turns in sessions.items()
@@ -73,13 +73,13 @@ def test_openai_without_its_function_calls(ingest):
 def test_sharegpt_a_second_apart(ingest):
     text, sessions = ingest("sharegpt/fastchat_dummy.json")
     assert sessions == {
-        each["id"]: [
+        conversation["id"]: [
             (
                 {"human": "user", "gpt": "assistant"}[turn["from"]],
                 turn["value"],
                 datetime(2024, 1, 1, 0, 0, n, tzinfo=UTC),
             )
-            for n, turn in enumerate(each["conversations"])
+            for n, turn in enumerate(conversation["conversations"])
         ]
-        for each in json.loads(text)
+        for conversation in json.loads(text)
     }

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hygm_client.readers import Choices, Reading, read_sessions, reading, session
+from hygm_client.readers import Choices, Reading, read_sessions, reading
 from hygm_procedures.core.errors import InvalidFileError
 from tests.support.hosts import Embedded
 
@@ -24,16 +24,16 @@ def save(tmp_path):
     return write
 
 
-def talk(path, **choices):
+def roles_and_texts(path, **choices):
     return {
-        each.session_id: [(turn.role, turn.text) for turn in each.turns.values()]
-        for each in read_sessions(path, Choices(**choices))
+        session.session_id: [(turn.role, turn.text) for turn in session.turns.values()]
+        for session in read_sessions(path, Choices(**choices))
     }
 
 
 def test_the_same_messages_give_the_same_session_in_any_wrapping(save, tmp_path):
     expected = read_sessions(save(MESSAGES))
-    assert talk(tmp_path / "chat.json") == {"chat": [("user", "Grüß dich"), ("assistant", "Hello")]}
+    assert roles_and_texts(tmp_path / "chat.json") == {"chat": [("user", "Grüß dich"), ("assistant", "Hello")]}
     shouted = [{key.title(): value for key, value in message.items()} for message in MESSAGES]
     sharegpt = {"conversations": [{"from": "human", "value": "Grüß dich"}, {"from": "gpt", "value": "Hello"}]}
     for saved in [
@@ -59,15 +59,15 @@ def test_content_parts_are_joined_and_a_tool_call_is_no_turn(save):
         {"role": "assistant", "content": None, "tool_calls": [{"id": "1"}]},
         {"role": "tool", "name": "lookup", "tool_call_id": "1", "content": "I found it"},
     ]
-    (found,) = read_sessions(save({"messages": messages}))
-    assert [(turn.role, turn.speaker, turn.text, turn.model_extra) for turn in found.turns.values()] == [
+    (session,) = read_sessions(save({"messages": messages}))
+    assert [(turn.role, turn.speaker, turn.text, turn.model_extra) for turn in session.turns.values()] == [
         ("user", None, "Look\n\nhere", {}),
         ("tool", None, "I found it", {}),
     ]
 
 
 def test_half_a_surrogate_pair_does_not_end_the_file(save):
-    assert talk(save('[{"text": "a\\udc00b\\ud83d"}, {"text": "next"}]')) == {
+    assert roles_and_texts(save('[{"text": "a\\udc00b\\ud83d"}, {"text": "next"}]')) == {
         "chat": [("user", "a�b�"), ("user", "next")]
     }
 
@@ -77,7 +77,7 @@ def test_claudes_newest_branch_is_followed(save):
         return {"uuid": name, "parent_message_uuid": parent, "sender": "human", "text": name}
 
     record = {"uuid": "c", "chat_messages": [message("a", "root"), message("old", "a"), message("new", "a")]}
-    assert talk(save([record])) == {"c": [("user", "a"), ("user", "new")]}
+    assert roles_and_texts(save([record])) == {"c": [("user", "a"), ("user", "new")]}
 
 
 def test_longmemeval_is_put_in_time_order_and_a_recurring_id_is_another_session(save):
@@ -87,9 +87,9 @@ def test_longmemeval_is_put_in_time_order_and_a_recurring_id_is_another_session(
         "haystack_sessions": [[MESSAGES[0] | {"has_answer": True}]] * 3,
     }
     sessions = read_sessions(save([question, question]))
-    assert [each.session_id for each in sessions] == ["a", "b", "a@2023-05-30T23:40"]
+    assert [session.session_id for session in sessions] == ["a", "b", "a@2023-05-30T23:40"]
     assert sessions[1].started_at == datetime(2023, 5, 20, 2, 21, tzinfo=UTC)
-    assert not any(turn.model_extra for each in sessions for turn in each.turns.values())
+    assert not any(turn.model_extra for session in sessions for turn in session.turns.values())
 
 
 def test_a_table_gives_the_same_session_however_it_was_saved(save):
@@ -108,9 +108,9 @@ def test_a_table_gives_the_same_session_however_it_was_saved(save):
 
 
 def test_a_repeated_row_is_kept_when_interleaved_sessions_come_in_parts(save, monkeypatch):
-    monkeypatch.setattr(reading, "_GATHERED_CHARACTERS", 0)
+    monkeypatch.setattr(reading, "_MAX_BUFFERED_CHARACTERS", 0)
     parts = read_sessions(save("session,text\na,ok\nb,ok\na,ok\n", "chat.csv"))
-    assert len({(each.session_id, turn_id) for each in parts for turn_id in each.turns}) == 3
+    assert len({(part.session_id, turn_id) for part in parts for turn_id in part.turns}) == 3
 
 
 def test_a_folder_or_a_zip_gives_its_chats_and_documents_and_not_an_exports_other_files(save, tmp_path):
@@ -118,7 +118,7 @@ def test_a_folder_or_a_zip_gives_its_chats_and_documents_and_not_an_exports_othe
     save({"email": "ada@example.org"}, "export/user.json")
     save("# Role\n\ntext, name\n", "notes/plan.md")
     save("", "notes/photo.png")
-    assert talk(tmp_path) == {
+    assert roles_and_texts(tmp_path) == {
         "export/conversations": [("user", "Grüß dich"), ("assistant", "Hello")],
         "notes/plan": [("document", "# Role\n\ntext, name")],
     }
@@ -131,18 +131,18 @@ def test_a_folder_or_a_zip_gives_its_chats_and_documents_and_not_an_exports_othe
 def test_a_bad_record_is_named_and_the_rest_are_read(save):
     good, skipped = json.dumps({"messages": MESSAGES}), []
     path = save("\n".join([good, "{oops", '{"messages": [{"role": "user"}]}', "7", good]), "chat.jsonl")
-    assert [each.session_id for each in Reading(path).sessions(skipped.append)] == ["chat", "chat-5"]
-    assert [each.split(", ")[1][:6] for each in skipped] == ["line 2", "line 3", "line 4"]
+    assert [session.session_id for session in Reading(path).sessions(skipped.append)] == ["chat", "chat-5"]
+    assert [problem.split(", ")[1][:6] for problem in skipped] == ["line 2", "line 3", "line 4"]
     assert len(list(Reading(save(f"[{good}, {good[:30]}")).sessions(skipped.append))) == 1
     assert "after record 1" in skipped[-1]
 
 
 def test_a_session_sent_in_several_calls_is_the_session_sent_whole(save, monkeypatch, sidecar):
-    monkeypatch.setattr(session, "CALL_CHARACTERS", 10)
-    (found,) = read_sessions(save(MESSAGES * 3))
+    monkeypatch.setattr("hygm_client.readers.session.CALL_CHARACTERS", 10)
+    (session,) = read_sessions(save(MESSAGES * 3))
     parts, whole = (Embedded(HYGM_SIDECAR_URL=sidecar.url) for _ in range(2))
-    assert len(list(found.calls())) == 6
-    for turns in found.calls():
+    assert len(list(session.calls())) == 6
+    for turns in session.calls():
         parts.call("ingest", "ada", "s", turns, {"started_at": "2024-01-01"})
     whole.call("ingest", "ada", "s", MESSAGES * 3, {"started_at": "2024-01-01"})
     assert parts.picture().content() == whole.picture().content()
@@ -177,8 +177,8 @@ def test_a_bad_file_names_the_cause(save, saved, cause):
 def test_a_zone_offset_that_memgraph_cannot_store_costs_only_its_own_row(save, offset):
     rows = ["text,at", "first,2024-03-01T09:00+18:00", f"bad,2024-03-01T09:00{offset}", "last,2024-03-01T09:00-18:00"]
     skipped = []
-    (found,) = Reading(save("\n".join(rows), "chat.csv")).sessions(skipped.append)
-    assert [turn.text for turn in found.turns.values()] == ["first", "last"]
+    (session,) = Reading(save("\n".join(rows), "chat.csv")).sessions(skipped.append)
+    assert [turn.text for turn in session.turns.values()] == ["first", "last"]
     assert len(skipped) == 1
     assert f"line 3: its time '2024-03-01T09:00{offset}' must have a zone offset from -18:00" in skipped[0]
 
@@ -186,8 +186,8 @@ def test_a_zone_offset_that_memgraph_cannot_store_costs_only_its_own_row(save, o
 def test_a_deeply_nested_record_is_skipped_and_the_rest_of_its_list_is_read(save):
     deep = "[" * 20_000 + "]" * 20_000
     path, skipped = save(f'[{{"text": "first"}}, {{"text": "bad", "more": {deep}}}, {{"text": "last"}}]'), []
-    (found,) = Reading(path).sessions(skipped.append)
-    assert [turn.text for turn in found.turns.values()] == ["first", "last"]
+    (session,) = Reading(path).sessions(skipped.append)
+    assert [turn.text for turn in session.turns.values()] == ["first", "last"]
     assert skipped == [f"{path}, record 2: it is nested too deeply"]
 
 
