@@ -40,12 +40,13 @@ from hygm_sidecar import metrics, priority, values
 from hygm_sidecar.request_size import SizeLimit
 
 if TYPE_CHECKING:
-    from hygm_sidecar.extractors.gliner2.engine import Engine
+    from hygm_sidecar.extractors.gliner2.engine import Engine, Job
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]
 Result = TypeVar("Result")
 
+# Any other error of ours is the caller's, and gets 422.
 _STATUSES: dict[type[HygmError], int] = {
     SidecarBusyError: HTTPStatus.TOO_MANY_REQUESTS,
     SidecarFailedError: HTTPStatus.INTERNAL_SERVER_ERROR,
@@ -53,17 +54,21 @@ _STATUSES: dict[type[HygmError], int] = {
 
 
 def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None = None) -> FastAPI:
-    """The routes answer while the model loads, so that a slow start is not taken for a dead process."""
+    """Create the application. `loading` resolves to the engine, and `token` guards all routes but the two probes.
+
+    The routes answer while the model loads, so that a slow start is not mistaken for a dead process.
+    """
     app = FastAPI(title="hygm sidecar", version=__version__, docs_url=None, redoc_url=None)
 
-    def engine() -> "Engine":
+    def loaded_engine() -> "Engine":
+        """Return the engine, or answer 503 if it is not loaded."""
         if not loading.done() or loading.exception():
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "[sidecar_unavailable] the model is not loaded yet")
         return loading.result()
 
     async def authorise(credentials: Credentials) -> None:
-        given = credentials.credentials if credentials else ""
-        if token and not secrets.compare_digest(given.encode(), token.encode()):
+        sent_token = credentials.credentials if credentials else ""
+        if token and not secrets.compare_digest(sent_token.encode(), token.encode()):
             raise HTTPException(
                 HTTPStatus.UNAUTHORIZED, "[sidecar_unauthorized] send HYGM_SIDECAR_TOKEN as a bearer token"
             )
@@ -74,83 +79,89 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
 
     @app.get("/ready")
     async def ready() -> dict[str, bool]:
-        engine()
+        loaded_engine()
         return {"ok": True}
 
     @app.get("/metrics", dependencies=[Depends(authorise)])
-    def measurements() -> Response:
+    def read_metrics() -> Response:
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
-    guarded = APIRouter(prefix="/v1", dependencies=[Depends(authorise)])
+    api = APIRouter(prefix="/v1", dependencies=[Depends(authorise)])
 
-    @guarded.get("/model")
+    @api.get("/model")
     async def model() -> ModelInfo:
-        return engine().info()
+        return loaded_engine().info()
 
-    @guarded.post("/extract", response_model_exclude_none=True)
+    @api.post("/extract", response_model_exclude_none=True)
     async def extract(request: ExtractRequest, connection: Request) -> ExtractResponse:
-        return await _extract(engine(), request, connection)
+        return await _extract(loaded_engine(), request, connection)
 
-    @guarded.post("/cache/clear")
+    @api.post("/cache/clear")
     async def clear_cache() -> Cleared:
-        return Cleared(results=engine().clear_cache() if loading.done() else 0)
+        if not loading.done():
+            return Cleared(results=0)
+        return Cleared(results=loaded_engine().clear_cache())
 
-    @guarded.post("/embed")
+    @api.post("/embed")
     async def embed(request: EmbedRequest, is_question: IsQuestion = False) -> EmbedResponse:
-        engine()  # Two threads that import transformers at once can each see half of it.
-        return await _run(partial(embedder.embed, request.texts), is_question)
+        # Refuse until the engine has loaded: two threads that import transformers at once can each see half of it.
+        loaded_engine()
+        return await _run_in_thread(partial(embedder.embed, request.texts), is_question)
 
-    @guarded.post("/values")
+    @api.post("/values")
     async def read_values(request: ValuesRequest, is_question: IsQuestion = False) -> ValuesResponse:
-        return await _run(partial(_read_values, request), is_question)
+        return await _run_in_thread(partial(_read_values, request), is_question)
 
-    @app.exception_handler(HygmError)
-    async def refuse(_: Request, error: HygmError) -> JSONResponse:
-        return JSONResponse({"detail": storable(str(error))}, _STATUSES.get(type(error), 422))
-
-    @app.exception_handler(RequestValidationError)
-    async def refuse_body(request: Request, error: RequestValidationError) -> JSONResponse:
-        return await refuse(request, InvalidArgumentError(*(f"{path(e['loc'])} {reason(e)}" for e in error.errors())))
-
-    @app.exception_handler(HTTPStatus.BAD_REQUEST)
-    async def refuse_bytes(request: Request, _: Exception) -> JSONResponse:
-        return await refuse(request, InvalidArgumentError("the body is not JSON in UTF-8, or is nested too deeply"))
-
+    _add_error_handlers(app)
     app.add_middleware(SizeLimit)
-    app.include_router(guarded)
+    app.include_router(api)
     return app
 
 
-async def _run(work: Callable[[], Result], is_question: bool) -> Result:
+def _add_error_handlers(app: FastAPI) -> None:
+    """Make the application answer our errors, and bodies that it cannot read, with a coded `detail`."""
+
+    @app.exception_handler(HygmError)
+    async def on_hygm_error(_: Request, error: HygmError) -> JSONResponse:
+        return _error_response(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def on_invalid_body(_: Request, error: RequestValidationError) -> JSONResponse:
+        problems = [f"{path(problem['loc'])} {reason(problem)}" for problem in error.errors()]
+        return _error_response(InvalidArgumentError(*problems))
+
+    @app.exception_handler(HTTPStatus.BAD_REQUEST)
+    async def on_unreadable_body(_: Request, __: Exception) -> JSONResponse:
+        return _error_response(InvalidArgumentError("the body is not JSON in UTF-8, or is nested too deeply"))
+
+
+def _error_response(error: HygmError) -> JSONResponse:
+    status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
+    return JSONResponse({"detail": storable(str(error))}, status)
+
+
+async def _run_in_thread(work: Callable[[], Result], is_question: bool) -> Result:
+    """Run blocking work on one of the threads kept for questions if it is a question, or else on the shared pool."""
     if is_question:
         return await priority.answer_first(work)
     return await run_in_threadpool(work)
 
 
 def _read_values(request: ValuesRequest) -> ValuesResponse:
-    found = []
+    parsed = []
     for wording in request.spans:
-        priority.give_way()
-        found.append(values.read(wording))
-    return ValuesResponse(values=found)
+        priority.pause_for_questions()
+        parsed.append(values.read(wording))
+    return ValuesResponse(values=parsed)
 
 
 async def _extract(engine: "Engine", request: ExtractRequest, connection: Request) -> ExtractResponse:
-    """A caller that hangs up takes its windows out of the queue."""
-    started, outcome = time.perf_counter(), "abandoned"
+    """Queue the request's texts, wait for their extractions, and count how the request ended."""
+    started = time.perf_counter()
+    outcome = "abandoned"
     try:
         job = await run_in_threadpool(engine.submit, request.ontology, request.texts)
-        # The body has been read, so all that is left to receive is the end of the connection.
-        done, hung_up = asyncio.wrap_future(job.done), asyncio.ensure_future(connection.receive())
-        either: list[asyncio.Future[Any]] = [done, hung_up]
-        try:
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            hung_up.cancel()
-            abandoned = done.cancel()
-        if abandoned:
-            raise HTTPException(HTTPStatus.REQUEST_TIMEOUT)
-        done.result()
+        await _wait_unless_disconnected(job, connection)
         response = await run_in_threadpool(job.response)
         outcome = "answered"
         metrics.REQUEST_SECONDS.observe(time.perf_counter() - started)
@@ -160,3 +171,19 @@ async def _extract(engine: "Engine", request: ExtractRequest, connection: Reques
         raise
     finally:
         metrics.REQUESTS.labels(outcome).inc()
+
+
+async def _wait_unless_disconnected(job: "Job", connection: Request) -> None:
+    """Wait for the job, and raise its error if it has one. If the caller disconnects first, cancel the job."""
+    done = asyncio.wrap_future(job.done)
+    # The body has been read, so all that is left to receive is the end of the connection.
+    disconnected = asyncio.ensure_future(connection.receive())
+    either: list[asyncio.Future[Any]] = [done, disconnected]
+    try:
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        disconnected.cancel()
+        was_cancelled = done.cancel()  # False if the job has already finished.
+    if was_cancelled:
+        raise HTTPException(HTTPStatus.REQUEST_TIMEOUT)
+    done.result()

@@ -1,4 +1,4 @@
-"""The queue in front of the model, which fills batches from every request that waits."""
+"""The queue in front of the model, which fills batches from all waiting requests."""
 
 import logging
 import threading
@@ -8,7 +8,7 @@ from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from hygm_procedures.core.errors import HygmError, SidecarBusyError, SidecarFailedError
 from hygm_sidecar import metrics
@@ -21,7 +21,7 @@ _log = logging.getLogger("uvicorn.error")
 
 @dataclass(eq=False)
 class _Request(Generic[Item, Result]):
-    """`waiting` has the longest item first."""
+    """One caller's items. `waiting` has those that are not in a batch yet, longest first."""
 
     waiting: list[Item]
     on_result: Callable[[Item, Result], None]
@@ -29,11 +29,21 @@ class _Request(Generic[Item, Result]):
     done: "Future[None]" = field(default_factory=Future)
 
 
-class Batcher(Generic[Item, Result]):
-    """An item's length is its tokens. Requests take turns, so a short one does not wait for the whole of a long one.
+class _Entry(NamedTuple, Generic[Item, Result]):
+    """An item in a batch, and the request that it belongs to."""
 
-    `read` is called from `lanes` threads, which each call `on_start` first. `padding` is the share of an item's
-    place in a batch that may be padding.
+    request: _Request[Item, Result]
+    item: Item
+
+
+class Batcher(Generic[Item, Result]):
+    """Groups the items of many requests into batches of similar length, and passes each batch to `read`.
+
+    An item's `len` is its number of tokens. Requests take turns, so a short one does not wait for all of a long one.
+
+    A batch holds up to `batch_tokens`, padding included, and at most the share `padding` of any row in it is padding.
+    New requests are refused while `queue_tokens` are waiting. `read` is called from `concurrent_batches` threads,
+    each of which calls `on_start` first.
     """
 
     def __init__(
@@ -43,98 +53,114 @@ class Batcher(Generic[Item, Result]):
         batch_tokens: int,
         queue_tokens: int,
         padding: float,
-        lanes: int = 1,
+        concurrent_batches: int = 1,
         on_start: Callable[[], None] | None = None,
     ) -> None:
         self._read = read
-        self._batch_tokens, self._queue_tokens, self._padding = batch_tokens, queue_tokens, padding
+        self._batch_tokens = batch_tokens
+        self._max_queued_tokens = queue_tokens
+        self._padding = padding
         self._requests: deque[_Request[Item, Result]] = deque()
-        self._queued = 0
-        self._idle_lanes = lanes
+        self._queued_tokens = 0
+        self._idle_threads = concurrent_batches
         self._lock = threading.Lock()
-        self._pool = ThreadPoolExecutor(lanes, "hygm-model", on_start)
+        self._pool = ThreadPoolExecutor(concurrent_batches, "hygm-model", on_start)
 
     def submit(self, items: Sequence[Item], on_result: Callable[[Item, Result], None]) -> "Future[None]":
-        """Cancel the future to drop what has not been read. A queue with any room takes a request of any size."""
+        """Queue the items, and return a future that is done when `on_result` has been called for all of them.
+
+        Cancelling the future drops the items that still wait. A queue with any room accepts a request of any size.
+        """
         request = _Request(sorted(items, key=len, reverse=True), on_result, len(items))
         if not items:
             request.done.set_result(None)
             return request.done
         with self._lock:
-            if self._queued >= self._queue_tokens:
-                raise SidecarBusyError(f"{self._queued} tokens wait for the model; try again later")
+            if self._queued_tokens >= self._max_queued_tokens:
+                raise SidecarBusyError(f"{self._queued_tokens} tokens are waiting for the model; try again later")
             self._requests.append(request)
-            self._count(sum(map(len, items)))
-            starting, self._idle_lanes = self._idle_lanes, 0
-        request.done.add_done_callback(lambda _: self._drop(request))
-        for _ in range(starting):
-            self._pool.submit(self._work)
+            self._add_queued_tokens(sum(len(item) for item in items))
+            threads_to_start = self._idle_threads
+            self._idle_threads = 0
+        request.done.add_done_callback(lambda _: self._drop_waiting_items(request))
+        for _ in range(threads_to_start):
+            self._pool.submit(self._run_until_empty)
         return request.done
 
-    def _work(self) -> None:
-        while batch := self._next_batch():
-            self._answer(batch)
+    def _run_until_empty(self) -> None:
+        while batch := self._take_batch():
+            self._run_batch(batch)
 
-    def _next_batch(self) -> list[tuple[_Request[Item, Result], Item]]:
-        """The longest item of the request whose turn it is, and those nearest to it in length from all requests."""
+    def _take_batch(self) -> list[_Entry[Item, Result]]:
+        """Remove the next batch from the queue. If the queue is empty, count this thread as idle and return []."""
         with self._lock:
             if not self._requests:
-                self._idle_lanes += 1
+                self._idle_threads += 1
                 return []
-            width = len(self._requests[0].waiting[0])
-            room, least = max(1, self._batch_tokens // width), width * (1 - self._padding)
-            fitting = [
-                (request, item)
-                for request in self._requests
-                for item in islice((each for each in request.waiting if least <= len(each) <= width), room)
-            ]
-            batch = sorted(fitting, key=lambda each: -len(each[1]))[:room]
+            batch = self._choose_batch()
             for request, item in batch:
                 request.waiting.remove(item)
-                self._count(-len(item))
-            self._requests.rotate(-1)
+                self._add_queued_tokens(-len(item))
+            self._requests.rotate(-1)  # It is now the next request's turn.
             self._requests = deque(request for request in self._requests if request.waiting)
             return batch
 
-    def _answer(self, batch: list[tuple[_Request[Item, Result], Item]]) -> None:
+    def _choose_batch(self) -> list[_Entry[Item, Result]]:
+        """Return the first request's longest item, and the items of all requests that are nearest to it in length."""
+        longest = len(self._requests[0].waiting[0])
+        shortest = longest * (1 - self._padding)
+        max_items = max(1, self._batch_tokens // longest)
+        entries = []
+        for request in self._requests:
+            fitting_items = (item for item in request.waiting if shortest <= len(item) <= longest)
+            entries += [_Entry(request, item) for item in islice(fitting_items, max_items)]
+        entries.sort(key=lambda entry: -len(entry.item))
+        return entries[:max_items]
+
+    def _run_batch(self, batch: list[_Entry[Item, Result]]) -> None:
+        """Read the batch and deliver its results. If a batch of several items fails, retry them one at a time."""
         try:
-            for (request, item), result in zip(batch, self._read([item for _, item in batch]), strict=True):
-                request.on_result(item, result)
+            results = self._read([entry.item for entry in batch])
+            for entry, result in zip(batch, results, strict=True):
+                entry.request.on_result(entry.item, result)
         except Exception as error:
             if len(batch) == 1:
-                self._fail(batch[0][0], error)
+                self._fail(batch[0].request, error)
                 return
         else:
-            for request, _ in batch:
-                self._tick(request)
+            for entry in batch:
+                self._count_answer(entry.request)
             return
-        # Alone, an item needs less memory, and can fail only its own request.
-        for each in batch:
-            if not each[0].done.done():
-                self._answer([each])
+        # Alone, an item needs less memory, and can fail only its own request. The retries are outside the `except`
+        # block, so that the traceback no longer holds the failed batch's memory.
+        for entry in batch:
+            if not entry.request.done.done():
+                self._run_batch([entry])
 
-    def _tick(self, request: _Request[Item, Result]) -> None:
+    def _count_answer(self, request: _Request[Item, Result]) -> None:
+        """Count one of the request's items as answered, and finish the request if that was the last."""
         with self._lock:
             request.unanswered -= 1
             if request.unanswered:
                 return
-        with suppress(InvalidStateError):
+        with suppress(InvalidStateError):  # The request may have been cancelled.
             request.done.set_result(None)
 
     def _fail(self, request: _Request[Item, Result], error: Exception) -> None:
+        """End the request with the error. An unexpected error is logged, and the caller learns only its type."""
         if not isinstance(error, HygmError):
             _log.error("The model failed on a window", exc_info=error)
             error = SidecarFailedError(f"the model failed on a window ({type(error).__name__}); see the sidecar's log")
-        with suppress(InvalidStateError):
+        with suppress(InvalidStateError):  # The request may have been cancelled, or have failed already.
             request.done.set_exception(error)
 
-    def _drop(self, request: _Request[Item, Result]) -> None:
+    def _drop_waiting_items(self, request: _Request[Item, Result]) -> None:
         with self._lock:
             if request.waiting:
                 self._requests.remove(request)
-                self._count(-sum(map(len, request.waiting)))
+                self._add_queued_tokens(-sum(len(item) for item in request.waiting))
                 request.waiting.clear()
 
-    def _count(self, tokens: int) -> None:
-        self._queued += tokens
-        metrics.QUEUED_TOKENS.inc(tokens)
+    def _add_queued_tokens(self, change: int) -> None:
+        self._queued_tokens += change
+        metrics.QUEUED_TOKENS.inc(change)

@@ -1,4 +1,4 @@
-"""From the `HYGM_MODEL` setting to a folder of weights."""
+"""Finds the folder of weights that the `HYGM_MODEL` setting names."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,18 +9,19 @@ from hygm_sidecar.stand_in import cache
 
 
 class Checkpoint(NamedTuple):
-    """`name` is stored on every turn that the model reads."""
+    """A model's folder of weights, and the name that is stored on every turn that the model reads."""
 
     name: str
     folder: Path
 
 
 def stand_in_folder(settings: Settings) -> Path:
+    """Return the folder of the stand-in's checkpoint, whether or not it has been trained yet."""
     return cache.folder(settings.cache_dir.expanduser())
 
 
 def locate(settings: Settings) -> Checkpoint:
-    """Downloads the model if it is on the hub. Nothing ever falls back to the stand-in."""
+    """Return the settings' checkpoint, downloading it if it is on the hub. It never falls back to the stand-in."""
     if settings.model == STAND_IN:
         if not stand_in_folder(settings).is_dir():
             raise ModelUnavailableError("the stand-in has not been trained; run `hygm stand-in`")
@@ -32,14 +33,16 @@ def locate(settings: Settings) -> Checkpoint:
 
 
 def _download(settings: Settings) -> Path:
+    """Download the model from the hub, unless it is already cached, and return its folder."""
     from huggingface_hub import snapshot_download
 
     # GLiNER2's own loader applies the revision to config.json alone, and takes the rest from main.
     try:
         return Path(snapshot_download(settings.model, revision=settings.model_revision))
     except (OSError, ValueError) as error:
-        cause = next(iter(str(error).splitlines()), type(error).__name__)
+        lines = str(error).splitlines()
+        cause = lines[0] if lines else type(error).__name__
         raise ModelUnavailableError(
-            f"{settings.model} is no folder, and the hub did not give it ({cause}); set HYGM_MODEL to a "
-            f"folder of weights, or to `{STAND_IN}` to try hygm without the real model"
+            f"{settings.model} is not a folder, and could not be downloaded from the hub ({cause}); set HYGM_MODEL "
+            f"to a folder of weights, or to `{STAND_IN}` to try hygm without the real model"
         ) from None

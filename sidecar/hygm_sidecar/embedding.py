@@ -1,5 +1,6 @@
-"""Sentence embeddings."""
+"""Computes the sentence embeddings that recall searches by meaning."""
 
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,24 +20,27 @@ _TOKENISED_AT_ONCE = 64
 
 
 class _Tokenizer:
-    """A tokenizer of transformers, which only one thread may use at a time."""
+    """A transformers tokenizer behind a lock, because only one thread may use it at a time."""
 
     def __init__(self, tokenizer: Any) -> None:
-        self.padding: int = tokenizer.pad_token_id
+        self.padding_id: int = tokenizer.pad_token_id
         self._tokenizer = tokenizer
         self._lock = threading.Lock()
 
     def __call__(self, texts: list[str]) -> list[list[int]]:
-        tokens = []
-        for first in range(0, len(texts), _TOKENISED_AT_ONCE):
-            priority.give_way()
-            some = texts[first : first + _TOKENISED_AT_ONCE]
+        """Return each text's token ids, cut off at `MAX_TOKENS`."""
+        ids_by_text = []
+        for start in range(0, len(texts), _TOKENISED_AT_ONCE):
+            priority.pause_for_questions()
+            chunk = texts[start : start + _TOKENISED_AT_ONCE]
             with self._lock:
-                tokens += self._tokenizer(some, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-        return tokens
+                ids_by_text += self._tokenizer(chunk, truncation=True, max_length=MAX_TOKENS)["input_ids"]
+        return ids_by_text
 
 
-class _Loaded(NamedTuple):
+class _LoadedModel(NamedTuple):
+    """The embedding model. Questions have their own tokenizer, so that they never wait for bulk work's lock."""
+
     model: Any
     batch_tokens: int
     bulk_tokenizer: _Tokenizer
@@ -44,53 +48,63 @@ class _Loaded(NamedTuple):
 
 
 class SentenceEmbedder:
-    """Loads its model on first use, so a sidecar that only extracts never downloads it."""
+    """Embeds texts. It loads its model on first use, so a sidecar that only extracts never downloads it."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._loading = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> EmbedResponse:
-        """Questions have a tokenizer of their own, so that they wait for no lock that bulk work holds."""
-        distinct = sorted(set(texts))
+        """Return a unit vector for each text, and the model's name."""
+        distinct_texts = sorted(set(texts))
         with self._loading:
             loaded = self._loaded
         tokenise = loaded.question_tokenizer if priority.is_question() else loaded.bulk_tokenizer
-        tokens = tokenise(distinct)
-        by_width: dict[int, dict[str, list[int]]] = defaultdict(dict)
-        for text, ids in zip(distinct, tokens, strict=True):
-            by_width[len(ids) + -len(ids) % WIDTH_STEP][text] = ids
+
+        groups_by_width: dict[int, dict[str, list[int]]] = defaultdict(dict)
+        for text, ids in zip(distinct_texts, tokenise(distinct_texts), strict=True):
+            width = math.ceil(len(ids) / WIDTH_STEP) * WIDTH_STEP
+            groups_by_width[width][text] = ids
+
         vectors: dict[str, bytes] = {}
-        for width, group in by_width.items():
-            vectors |= zip(group, self._pooled(list(group.values()), width), strict=True)
+        for width, ids_by_text in groups_by_width.items():
+            group_vectors = self._embed_ids(list(ids_by_text.values()), width)
+            vectors.update(zip(ids_by_text, group_vectors, strict=True))
         return EmbedResponse(model=self._settings.embedding_model, vectors=[vectors[text] for text in texts])
 
-    def _pooled(self, rows: list[list[int]], width: int) -> Iterator[bytes]:
+    def _embed_ids(self, rows: list[list[int]], width: int) -> Iterator[bytes]:
+        """Pad the rows to `width`, and yield each one's mean token state, normalised, as little-endian floats."""
         import torch
 
-        model, batch_tokens, tokenizer, _ = self._loaded
-        size = max(1, batch_tokens // width)
-        for batch in (rows[first : first + size] for first in range(0, len(rows), size)):
-            ids = torch.tensor([row + [tokenizer.padding] * (width - len(row)) for row in batch])
-            mask = (torch.arange(width) < torch.tensor(list(map(len, batch)))[:, None]).to(model.device)
+        model = self._loaded.model
+        padding_id = self._loaded.bulk_tokenizer.padding_id
+        batch_size = max(1, self._loaded.batch_tokens // width)
+        for start in range(0, len(rows), batch_size):
+            batch = rows[start : start + batch_size]
+            ids = torch.tensor([row + [padding_id] * (width - len(row)) for row in batch])
+            lengths = torch.tensor([len(row) for row in batch])
+            mask = (torch.arange(width) < lengths[:, None]).to(model.device)
             with torch.inference_mode():
                 states = model(input_ids=ids.to(model.device), attention_mask=mask.long()).last_hidden_state
-                units = torch.nn.functional.normalize((states.float() * mask[..., None]).sum(1)).cpu()
-            yield from (row.numpy().astype("<f4").tobytes() for row in units)
+                sums = (states.float() * mask[..., None]).sum(1)
+                vectors = torch.nn.functional.normalize(sums).cpu()
+            for vector in vectors:
+                yield vector.numpy().astype("<f4").tobytes()
 
     @cached_property
-    def _loaded(self) -> _Loaded:
+    def _loaded(self) -> _LoadedModel:
         from transformers import AutoModel, AutoTokenizer
 
-        from hygm_sidecar.hardware import DTYPES, plan
+        from hygm_sidecar.hardware import DTYPES, choose_plan
 
-        name, chosen = self._settings.embedding_model, plan(self._settings)
+        name = self._settings.embedding_model
+        plan = choose_plan(self._settings)
         try:
-            model = AutoModel.from_pretrained(name).eval().to(chosen.device, DTYPES[chosen.precision])
+            model = AutoModel.from_pretrained(name).eval().to(plan.device, DTYPES[plan.precision])
             tokenizer = AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError):
             raise ModelUnavailableError(
                 f"the embedding model {name} did not load; set HYGM_EMBEDDING_MODEL to a hub name or a folder"
             ) from None
-        priority.give_way_within(model)
-        return _Loaded(model, chosen.batch_tokens, _Tokenizer(tokenizer), _Tokenizer(deepcopy(tokenizer)))
+        priority.add_pause_hooks(model)
+        return _LoadedModel(model, plan.batch_tokens, _Tokenizer(tokenizer), _Tokenizer(deepcopy(tokenizer)))

@@ -1,4 +1,4 @@
-"""How the model is run on this machine."""
+"""Chooses the device, the precision and the batch sizes that suit this machine."""
 
 import math
 from typing import NamedTuple
@@ -12,42 +12,56 @@ DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class Plan(NamedTuple):
-    """`padding` is the share of a window's place in a batch that may be padding.
+    """How to run the model.
 
-    `lanes` is the number of batches under way, and `threads` is torch's for each. Two lanes that never wait for each
-    other outrun one with twice the threads, most of all on a machine that has other work.
+    `padding` is the largest share of a batch's row that may be padding. `concurrent_batches` are read at once, each
+    with `threads` torch threads. Two batches that never wait for each other are faster than one with twice the threads,
+    above all on a machine that has other work.
     """
 
     device: str
     precision: str
     batch_tokens: int
     padding: float
-    lanes: int
+    concurrent_batches: int
     threads: int
 
 
-def plan(settings: Settings) -> Plan:
-    cores = torch.get_num_threads()
-    lanes = min(2, cores)
-    threads = math.ceil(cores / lanes)
-    if _device(settings.device) == "cuda":
-        usual = Plan("cuda", "fp16", batch_tokens=32_768, padding=0.4, lanes=2, threads=1)
+def choose_plan(settings: Settings) -> Plan:
+    """Return the default plan for the device, with the settings' precision and batch size where they give one."""
+    if _resolve_device(settings.device) == "cuda":
+        plan = Plan("cuda", "fp16", batch_tokens=32_768, padding=0.4, concurrent_batches=2, threads=1)
     else:
-        precision = "bf16" if _multiplies_bf16() else "fp32"
-        usual = Plan("cpu", precision, batch_tokens=1, padding=0.1, lanes=lanes, threads=threads)
-    return usual._replace(
-        precision=usual.precision if settings.precision == "auto" else settings.precision,
-        batch_tokens=settings.batch_tokens or usual.batch_tokens,
+        plan = _cpu_plan()
+    if settings.precision != "auto":
+        plan = plan._replace(precision=settings.precision)
+    if settings.batch_tokens:
+        plan = plan._replace(batch_tokens=settings.batch_tokens)
+    return plan
+
+
+def _cpu_plan() -> Plan:
+    """Return a plan that reads one window a batch, and splits the cores between two batches."""
+    cores = torch.get_num_threads()
+    concurrent_batches = min(2, cores)
+    return Plan(
+        device="cpu",
+        precision="bf16" if _has_native_bf16() else "fp32",
+        batch_tokens=1,
+        padding=0.1,
+        concurrent_batches=concurrent_batches,
+        threads=math.ceil(cores / concurrent_batches),
     )
 
 
 def use_threads(count: int) -> None:
-    """For the calling thread, and for those that have yet to use torch."""
+    """Set torch's thread count for the calling thread, and for threads that have not used torch yet."""
     torch.get_num_threads()  # A thread's first use of torch would undo the next line.
     torch.set_num_threads(count)
 
 
-def _device(device: str) -> str:
+def _resolve_device(device: str) -> str:
+    """Return the device to use. "auto" means the GPU if there is one."""
     if device == "auto":
         return "cuda" if torch.cuda.is_available() else "cpu"
     if device == "cuda" and not torch.cuda.is_available():
@@ -55,6 +69,6 @@ def _device(device: str) -> str:
     return device
 
 
-def _multiplies_bf16() -> bool:
-    """Other processors emulate it, more slowly than they multiply fp32."""
+def _has_native_bf16() -> bool:
+    """Return whether the processor has bf16 instructions. Without them, bf16 is emulated and slower than fp32."""
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -1,4 +1,4 @@
-"""What the sidecar counts, for Prometheus."""
+"""The sidecar's Prometheus metrics."""
 
 from prometheus_client import Counter, Gauge, Histogram, Summary
 
@@ -9,7 +9,9 @@ REQUEST_SECONDS = Histogram(
 QUESTION_SECONDS = Histogram(
     "hygm_question_seconds", "The time to answer a question's request.", buckets=(0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 )
-WINDOWS = Counter("hygm_windows", "Windows asked for, by pass and by what had the answer.", ["reading", "source"])
+WINDOWS = Counter(
+    "hygm_windows", "Windows requested, by pass and by source: the model or the cache.", ["reading", "source"]
+)
 BATCHES = Counter("hygm_batches", "Batches that the model has read.")
 TOKENS = Counter("hygm_tokens", "Tokens in those batches: prompt, text or padding.", ["kind"])
 QUEUED_TOKENS = Gauge("hygm_queued_tokens", "Tokens that wait for the model.")

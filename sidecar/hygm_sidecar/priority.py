@@ -1,7 +1,8 @@
-"""Lets a question go ahead of bulk work, which pauses until the question is answered.
+"""Lets a recall question go ahead of bulk work, which pauses until the question is answered.
 
-Bulk work calls `give_way` often. Pausing frees the cores and the interpreter's lock, and costs nothing while nobody
-asks. A lower priority in the operating system would also slow a bulk load beside any other busy process.
+Bulk work calls `pause_for_questions` often. Pausing frees the cores and the interpreter's lock, and costs nothing
+while there is no question. A lower priority in the operating system would also slow a bulk load beside any other
+busy process.
 """
 
 import asyncio
@@ -14,20 +15,25 @@ from typing import Any, TypeVar
 from hygm_sidecar import metrics
 
 LONGEST_PAUSE = 1.0
-"""In seconds. A thread earns its pauses by working as long, so endless questions leave bulk work half of the time."""
-_THREADS = 4
+"""The most seconds that bulk work pauses at a time.
+
+A thread may pause only for as long as it has worked, so an endless stream of questions leaves it half of the time.
+"""
+_QUESTION_THREADS = 4
 
 Result = TypeVar("Result")
 
 
 class _ThreadState(threading.local):
+    """Whether a thread is kept for questions, and otherwise how many seconds of pause it had left when it resumed."""
+
     answers_questions = False
     pause_left = LONGEST_PAUSE
     resumed_at = 0.0
 
 
 _this_thread = _ThreadState()
-_questions = 0
+_open_questions = 0
 _questions_changed = threading.Condition()
 
 
@@ -35,7 +41,7 @@ def _start_question_thread() -> None:
     _this_thread.answers_questions = True
 
 
-_pool = ThreadPoolExecutor(_THREADS, "hygm-question", _start_question_thread)
+_question_pool = ThreadPoolExecutor(_QUESTION_THREADS, "hygm-question", _start_question_thread)
 
 
 async def answer_first(work: Callable[[], Result]) -> Result:
@@ -43,7 +49,7 @@ async def answer_first(work: Callable[[], Result]) -> Result:
     _count_questions(1)
     try:
         with metrics.QUESTION_SECONDS.time():
-            return await asyncio.wrap_future(_pool.submit(work))
+            return await asyncio.wrap_future(_question_pool.submit(work))
     finally:
         _count_questions(-1)
 
@@ -53,30 +59,33 @@ def is_question() -> bool:
     return _this_thread.answers_questions
 
 
-def give_way() -> None:
+def pause_for_questions() -> None:
     """Pause while a question is being answered. The caller must hold no lock that a question needs."""
-    if not _questions or is_question():
+    if not _open_questions or is_question():
         return
     paused_at = time.monotonic()
-    allowed = min(LONGEST_PAUSE, _this_thread.pause_left + paused_at - _this_thread.resumed_at)
+    seconds_worked = paused_at - _this_thread.resumed_at
+    allowed_seconds = min(LONGEST_PAUSE, _this_thread.pause_left + seconds_worked)
     with _questions_changed:
-        _questions_changed.wait_for(lambda: not _questions, allowed)
+        _questions_changed.wait_for(lambda: not _open_questions, allowed_seconds)
     _this_thread.resumed_at = time.monotonic()
-    _this_thread.pause_left = allowed - (_this_thread.resumed_at - paused_at)
+    seconds_paused = _this_thread.resumed_at - paused_at
+    _this_thread.pause_left = allowed_seconds - seconds_paused
 
 
-def give_way_within(model: Any) -> None:
-    """Make a torch model give way before each of its linear layers, since one pass can take seconds."""
+def add_pause_hooks(model: Any) -> None:
+    """Make a torch model pause for questions before each linear layer, since one forward pass can take seconds."""
     import torch
 
     for module in model.modules():
         if isinstance(module, torch.nn.Linear):
-            module.register_forward_pre_hook(lambda *_: give_way())
+            module.register_forward_pre_hook(lambda *_: pause_for_questions())
 
 
 def _count_questions(change: int) -> None:
-    global _questions
+    """Add `change` to the number of open questions, and wake the paused threads when none is left."""
+    global _open_questions
     with _questions_changed:
-        _questions += change
-        if not _questions:
+        _open_questions += change
+        if not _open_questions:
             _questions_changed.notify_all()

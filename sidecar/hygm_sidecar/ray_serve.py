@@ -12,12 +12,12 @@ from hygm_procedures.core.errors import InvalidArgumentError, path, reason
 from hygm_procedures.core.settings import Settings
 from hygm_sidecar.server import app_for, load_engine
 
-# Enough that a replica's own queue does the batching and the refusing, and not Ray's.
+# This is high so that requests are batched and refused by a replica's own queue, and not by Ray's.
 _ONGOING_REQUESTS = 1024
 
 
 class Size(BaseModel):
-    """`cpus` and `gpus` are for each replica."""
+    """The arguments of `serve run`: the number of replicas, and the CPUs and GPUs of each."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -27,20 +27,28 @@ class Size(BaseModel):
 
 
 def application(arguments: Mapping[str, Any]) -> Any:
+    """Build the Ray Serve application from the `key=value` arguments of `serve run`."""
     try:
         size = Size.model_validate(arguments)
     except ValidationError as error:
-        raise InvalidArgumentError(*(f"{path(each['loc'])} {reason(each)}" for each in error.errors())) from None
-    return serve.deployment(
-        serve.ingress(_replica_app)(type("Sidecar", (), {})),
+        problems = [f"{path(problem['loc'])} {reason(problem)}" for problem in error.errors()]
+        raise InvalidArgumentError(*problems) from None
+    # Ray attaches the routes to a class, which needs nothing of its own.
+    empty_class = type("Sidecar", (), {})
+    deployment = serve.deployment(
+        serve.ingress(_replica_app)(empty_class),
         num_replicas=size.replicas,
         max_ongoing_requests=_ONGOING_REQUESTS,
         ray_actor_options={"num_cpus": size.cpus, "num_gpus": size.gpus},
-    ).bind()
+    )
+    return deployment.bind()
 
 
 def _replica_app() -> FastAPI:
-    """A request to clear the cache would reach only one replica, so none keeps results."""
+    """Load the model and return one replica's routes.
+
+    The result cache is off, because a request to clear it would reach only one replica.
+    """
     settings = Settings.from_env(result_cache_mb=0)
     loaded: Future[Any] = Future()
     loaded.set_result(load_engine(settings))

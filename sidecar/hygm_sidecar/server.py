@@ -1,4 +1,4 @@
-"""Runs the sidecar."""
+"""Starts the sidecar's HTTP server, and loads its model in the background."""
 
 import logging
 import threading
@@ -20,7 +20,7 @@ _log = logging.getLogger("uvicorn.error")
 
 
 def serve(settings: Settings) -> None:
-    """Until a signal ends it. Raises if the model cannot be loaded."""
+    """Serve until a signal ends the process. If the model cannot be loaded, stop and raise the error."""
     loading: Future[Engine] = Future()
     app = app_for(loading, settings)
     server = uvicorn.Server(uvicorn.Config(app, settings.sidecar_host, settings.sidecar_port, access_log=False))
@@ -39,15 +39,16 @@ def serve(settings: Settings) -> None:
 
 
 def app_for(loading: "Future[Engine]", settings: Settings) -> FastAPI:
+    """Create the application with the settings' embedding model and token."""
     token = settings.sidecar_token.get_secret_value() if settings.sidecar_token else None
     return create_app(loading, SentenceEmbedder(settings), token)
 
 
 def load_engine(settings: Settings) -> "Engine":
+    """Find or download the settings' model, and load it."""
     checkpoint = locate(settings)
-    from hygm_sidecar.extractors.gliner2.engine import (
-        Engine,  # Importing torch takes seconds, so it waits for the port.
-    )
+    # Importing torch takes seconds, so it is not imported at the top, where it would delay opening the port.
+    from hygm_sidecar.extractors.gliner2.engine import Engine
 
     engine = Engine(checkpoint, settings)
     _log.info("Serving %s on %s, in %s", checkpoint.name, engine.info().device, engine.info().precision)

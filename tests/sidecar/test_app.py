@@ -86,7 +86,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
 
 @contextmanager
 def listening(engine):
-    """On a real socket, which a caller can hang up."""
+    """Serve the engine on a real socket, so that a caller can disconnect, and yield its URL."""
     port = free_port()
     server = uvicorn.Server(uvicorn.Config(serving(engine).app, LOOPBACK, port, log_config=None))
     with ThreadPoolExecutor(1) as pool:
@@ -99,26 +99,33 @@ def listening(engine):
 
 
 def test_overload_is_refused_and_a_caller_that_gives_up_costs_no_model_time(stand_in, monkeypatch):
-    engine, go, seen = engine_for(stand_in, queue_tokens=1, result_cache_mb=1), Event(), []
+    engine = engine_for(stand_in, queue_tokens=1, result_cache_mb=1)
+    released, texts_read = Event(), []
     read = engine.reader.read
-    monkeypatch.setattr(engine.reader, "read", lambda rows: (seen.append(rows[0].text), go.wait(30), read(rows))[2])
+
+    def blocked_read(rows):
+        texts_read.append(rows[0].text)
+        released.wait(30)
+        return read(rows)
+
+    monkeypatch.setattr(engine.reader, "read", blocked_read)
     abandoned = counted("hygm_requests_total", outcome="abandoned")
     with listening(engine) as url, ThreadPoolExecutor(1) as pool:
-        sidecar, hasty = (Sidecar(Settings(sidecar_url=url, sidecar_timeout=seconds)) for seconds in (30, 1))
-        lanes = [f"Hello {'there ' * lane}again." for lane in range(engine._plan.lanes)]
-        running = engine.submit(bundled(), lanes)
-        eventually(lambda: len(seen) == len(lanes))
-        waiting = pool.submit(hasty.extract, bundled(), ["Never read."])
+        sidecar, impatient = (Sidecar(Settings(sidecar_url=url, sidecar_timeout=seconds)) for seconds in (30, 1))
+        first_texts = [f"Hello {'there ' * number}again." for number in range(engine._plan.concurrent_batches)]
+        running = engine.submit(bundled(), first_texts)
+        eventually(lambda: len(texts_read) == len(first_texts))
+        waiting = pool.submit(impatient.extract, bundled(), ["Never read."])
         eventually(lambda: counted("hygm_queued_tokens"))
         with pytest.raises(SidecarBusyError):
             sidecar.extract(bundled(), [BROKEN])
         with pytest.raises(SidecarTimeoutError):
             waiting.result()
         eventually(lambda: not counted("hygm_queued_tokens"))
-        go.set()
+        released.set()
         running.done.result()
         assert sidecar.extract(bundled(), [TEXT]).extractions[0].relations
-        assert sorted(seen) == sorted([*lanes, TEXT])
-        assert sidecar.clear_cache() == len(seen)
+        assert sorted(texts_read) == sorted([*first_texts, TEXT])
+        assert sidecar.clear_cache() == len(texts_read)
     assert counted("hygm_requests_total", outcome="abandoned") == abandoned + 1
     assert 'hygm_requests_total{outcome="sidecar_busy"}' in serving(engine).get("/metrics").text

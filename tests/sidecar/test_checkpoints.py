@@ -8,7 +8,12 @@ from hygm_sidecar.checkpoints import Checkpoint, locate
 
 def test_the_whole_default_model_is_downloaded_at_the_chosen_revision(monkeypatch, tmp_path):
     asked = []
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda *a, **k: asked.append((a, k)) or str(tmp_path))
+
+    def download(*arguments, **options):
+        asked.append((arguments, options))
+        return str(tmp_path)
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     assert locate(Settings(model_revision="abc")) == Checkpoint("fastino/gliner2.5-base-v1", tmp_path)
     assert asked == [(("fastino/gliner2.5-base-v1",), {"revision": "abc"})]
 
@@ -24,7 +29,7 @@ def test_a_refused_download_is_an_error_and_never_the_stand_in(monkeypatch, stan
 
 def test_a_folder_is_used_as_it_is_and_a_mistyped_one_is_named(tmp_path):
     assert locate(Settings(model=str(tmp_path))) == Checkpoint(tmp_path.name, tmp_path)
-    with pytest.raises(ModelUnavailableError, match="nowhere is no folder"):
+    with pytest.raises(ModelUnavailableError, match="nowhere is not a folder"):
         locate(Settings(model=str(tmp_path / "nowhere")))
 
 

@@ -41,6 +41,26 @@ ray.shutdown()
 """
 
 
+def listening_hosts(process):
+    """Return the addresses that the process's descendants listen on."""
+    hosts = set()
+    for child in process.children(recursive=True):
+        for socket in child.net_connections():
+            if socket.status == psutil.CONN_LISTEN:
+                hosts.add(socket.laddr.ip.removeprefix("::ffff:"))
+    return hosts
+
+
+def scrape_replicas(url):
+    """Return the metrics of every replica. A request reaches one at random, so this asks many times."""
+    metrics_by_replica = {}
+    with httpx.Client(headers={"Authorization": "Bearer s3cret"}) as http:
+        for _ in range(40):
+            metrics = dict(line.rsplit(" ", 1) for line in http.get(f"{url}/metrics").text.splitlines())
+            metrics_by_replica[metrics["hygm_batches_created"]] = metrics
+    return list(metrics_by_replica.values())
+
+
 @pytest.fixture
 def url(stand_in):
     port = temp_servers.free_port()
@@ -59,9 +79,7 @@ def url(stand_in):
         command = [sys.executable, "-c", SERVE, str(port)]
         with subprocess.Popen(command, env=os.environ | environment, stdin=PIPE, stdout=PIPE, text=True) as process:
             assert "serving\n" in process.stdout
-            sockets = [one for each in psutil.Process(process.pid).children(True) for one in each.net_connections()]
-            hosts = {each.laddr.ip.removeprefix("::ffff:") for each in sockets if each.status == psutil.CONN_LISTEN}
-            assert hosts == {"127.0.0.1"}
+            assert listening_hosts(psutil.Process(process.pid)) == {"127.0.0.1"}
             yield f"http://127.0.0.1:{port}"
 
 
@@ -69,20 +87,15 @@ def test_two_replicas_answer_as_one_sidecar_does_and_keep_no_results(url):
     sidecar = Sidecar(Settings(sidecar_url=url, sidecar_token="s3cret"))
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: sidecar.extract(bundled(), [TEXT]), range(24)))
-    assert all(FACT in facts(each.extractions[0], TEXT) for each in replies)
+    assert all(FACT in facts(reply.extractions[0], TEXT) for reply in replies)
 
-    answered = {}
-    for _ in range(40):
-        text = httpx.get(f"{url}/metrics", headers={"Authorization": "Bearer s3cret"}).text
-        values = dict(line.rsplit(" ", 1) for line in text.splitlines())
-        answered[values["hygm_batches_created"]] = float(values['hygm_requests_total{outcome="answered"}'])
+    answered = [float(metrics['hygm_requests_total{outcome="answered"}']) for metrics in scrape_replicas(url)]
     assert len(answered) == 2
-    assert sum(answered.values()) == 24
+    assert sum(answered) == 24
 
     asking = Sidecar(Settings(sidecar_url=url, sidecar_token="s3cret"), questions=True)
     assert len(asking.embed(["Do I own a dog?"]).vectors) == 1
-    scraped = [httpx.get(f"{url}/metrics", headers={"Authorization": "Bearer s3cret"}).text for _ in range(40)]
-    assert any("hygm_question_seconds_count 1.0" in text for text in scraped)
+    assert any(metrics["hygm_question_seconds_count"] == "1.0" for metrics in scrape_replicas(url))
 
     assert sidecar.clear_cache() == 0
     with pytest.raises(SidecarUnauthorizedError):

@@ -1,4 +1,7 @@
-"""Turns as tensors. The prompt would be most of every row, so the rows of a batch share one copy of it."""
+"""Converts generated turns into batches of tensors for training.
+
+The prompt would take up most of every row, so the rows of a batch share one copy of it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,34 +21,42 @@ from hygm_sidecar.stand_in.turns import Mention, Turn, turns
 from hygm_sidecar.stand_in.vocabularies import Vocabulary, vocabularies
 
 BATCH_TOKENS = 768
-# How much of the prompt's end stands before each turn, and how much of a turn follows the prompt.
+# Each turn is preceded by this many of the prompt's last tokens.
 _LEAD_TOKENS = 5
+# The prompt is followed by this many tokens of the first turn.
 _TRAIL_TOKENS = 12
-# Whole blocks for `encode`, and few distinct shapes, because oneDNN compiles a kernel for each.
+# A batch is padded to a multiple of this. `encode` needs whole blocks, and oneDNN compiles a kernel for every shape.
 _TOKEN_MULTIPLE = 2 * REACH
 _TURNS_SORTED_TOGETHER = 1000
 
 Span = tuple[int, int]
+"""The index of a mention's first word, and the index just past its last word."""
 Pair = tuple[int, Span, Span]
+"""A relation type's index, a head and a tail."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Queries are numbered as GLiNER2 does: the entity types, then each relation type's head and tail."""
+    """The inputs and targets of one training step. The prompt and the turns lie end to end in one run of tokens.
 
-    ids: Tensor
-    positions: Tensor
-    sequences: Tensor
-    queries: Tensor  # each query's place among the tokens
-    words: Tensor  # by row, the place of each word's first token
-    word_mask: Tensor
+    Queries are numbered as GLiNER2 numbers them: the entity types, then each relation type's head and tail.
+    """
+
+    ids: Tensor  # [tokens]
+    positions: Tensor  # [tokens]: each token's position id
+    sequences: Tensor  # [tokens]: the number of the sequence that each token belongs to
+    queries: Tensor  # [queries]: the index of each query's marker token
+    words: Tensor  # [rows, words]: the index of each word's first token
+    word_mask: Tensor  # [rows, words]: false for padding
     vocabulary: Vocabulary
-    spans: Tensor  # row, query, start, end
-    pairs: Tensor  # row, relation type, head start, head end, tail start, tail end, whether it holds
+    spans: Tensor  # [spans, 4]: row, query, start, end
+    pairs: Tensor  # [pairs, 7]: row, relation type, head start, head end, tail start, tail end, whether it is a fact
 
 
 @dataclass(frozen=True)
 class _Row:
+    """A tokenised turn. `first_tokens` has the index of each word's first token."""
+
     turn: Turn
     ids: list[int]
     first_tokens: list[int]
@@ -53,7 +64,7 @@ class _Row:
 
 
 class Batches:
-    """An endless run of batches, each of turns of like length under one vocabulary."""
+    """An endless iterable of batches. Each holds turns of similar length under one vocabulary."""
 
     def __init__(self, processor: Any, random: Random) -> None:
         self._processor = processor
@@ -65,42 +76,53 @@ class Batches:
 
     def __iter__(self) -> Iterator[Batch]:
         while True:
-            groups: list[list[_Row]] = [[]]
-            rows = map(self._row, islice(self._turns, _TURNS_SORTED_TOGETHER))
-            for row in sorted(rows, key=lambda row: len(row.ids)):
-                if (len(groups[-1]) + 1) * (len(row.ids) + _LEAD_TOKENS) > BATCH_TOKENS:
-                    groups.append([])
-                groups[-1].append(row)
+            rows = [self._tokenise(turn) for turn in islice(self._turns, _TURNS_SORTED_TOGETHER)]
+            groups = _group_by_length(rows)
             self._random.shuffle(groups)
             for group in groups:
-                yield self._batch(group, next(self._vocabularies))
+                yield self._make_batch(group, next(self._vocabularies))
 
-    def _row(self, turn: Turn) -> _Row:
+    def _tokenise(self, turn: Turn) -> _Row:
+        """Tokenise the turn, and convert its mentions' character offsets to word indexes."""
         text = turn.text if turn.text.endswith((".", "!", "?")) else f"{turn.text}."
         words, starts, ends = zip(*self._processor.word_splitter(text), strict=True)
-        pieces = [self._word_ids(word) for word in words]
-        opens = {start: index for index, start in enumerate(starts)}
-        closes = {end: index + 1 for index, end in enumerate(ends)}
+        ids_by_word = [self._word_ids(word) for word in words]
+        word_starting_at = {start: index for index, start in enumerate(starts)}
+        word_ending_at = {end: index for index, end in enumerate(ends)}
+        spans = {
+            mention: (word_starting_at[mention.start], word_ending_at[mention.end] + 1) for mention in turn.mentions
+        }
         return _Row(
             turn,
-            ids=list(chain.from_iterable(pieces)),
-            first_tokens=list(accumulate(map(len, pieces[:-1]), initial=0)),
-            spans={mention: (opens[mention.start], closes[mention.end]) for mention in turn.mentions},
+            ids=list(chain.from_iterable(ids_by_word)),
+            first_tokens=list(accumulate(map(len, ids_by_word[:-1]), initial=0)),
+            spans=spans,
         )
 
-    def _batch(self, rows: list[_Row], vocabulary: Vocabulary) -> Batch:
-        prompt, markers = self._prompt(vocabulary)
+    def _make_batch(self, rows: list[_Row], vocabulary: Vocabulary) -> Batch:
+        """Lay the prompt and the rows end to end, and collect the rows' target spans and pairs."""
+        prompt, markers = self._make_prompt(vocabulary)
+        spans: list[tuple[int, ...]] = []
+        pairs: list[tuple[int, ...]] = []
+        for index, row in enumerate(rows):
+            spans += [(index, *span) for span in _target_spans(row, vocabulary)]
+            pairs += [(index, *pair) for pair in self._labelled_pairs(row, vocabulary)]
+
         lead = prompt[-_LEAD_TOKENS:]
-        spans = [(index, *span) for index, row in enumerate(rows) for span in _spans(row, vocabulary)]
-        pairs = [(index, *pair) for index, row in enumerate(rows) for pair in self._pairs(row, vocabulary)]
-        sequences = [prompt + rows[0].ids[:_TRAIL_TOKENS], *(lead + row.ids for row in rows)]
-        sequences.append([0] * (-sum(map(len, sequences)) % _TOKEN_MULTIPLE))
-        starts = accumulate(map(len, sequences))
-        places = [torch.tensor(row.first_tokens) + next(starts) + len(lead) for row in rows]
-        words = pad_sequence(places, batch_first=True)
+        sequences = [prompt + rows[0].ids[:_TRAIL_TOKENS]]
+        token_count = len(sequences[0])
+        first_tokens_by_row = []
+        for row in rows:
+            first_tokens_by_row.append(torch.tensor(row.first_tokens) + token_count + len(lead))
+            sequences.append(lead + row.ids)
+            token_count += len(sequences[-1])
+        padding = [0] * (-token_count % _TOKEN_MULTIPLE)
+        sequences.append(padding)
+
+        words = pad_sequence(first_tokens_by_row, batch_first=True)
         return Batch(
             ids=torch.tensor(list(chain.from_iterable(sequences))),
-            positions=torch.cat([self._positions(len(sequence)) for sequence in sequences]),
+            positions=torch.cat([self._random_positions(len(sequence)) for sequence in sequences]),
             sequences=torch.tensor([index for index, sequence in enumerate(sequences) for _ in sequence]),
             queries=torch.tensor(markers),
             words=words,
@@ -110,45 +132,68 @@ class Batches:
             pairs=torch.tensor(pairs, dtype=torch.long).view(-1, 7),
         )
 
-    def _prompt(self, vocabulary: Vocabulary) -> tuple[list[int], list[int]]:
-        """The prompt's tokens and the places of its queries. Only the last descriptions are within reach."""
+    def _make_prompt(self, vocabulary: Vocabulary) -> tuple[list[int], list[int]]:
+        """Return the prompt's token ids, and the index of each query's marker token.
+
+        At most the last two entity types are described, because attention does not reach the other descriptions.
+        """
         schema = JointSchema()
         described = vocabulary.entity_types[-2:] if self._random.random() < 0.7 else ()
         for entity in vocabulary.entity_types:
             schema.entity(entity.label, entity.description if entity in described else None)
-        ends = [vocabulary.entity_types[0].label]
+        endpoint_labels = [vocabulary.entity_types[0].label]
         for relation in vocabulary.relation_types:
-            schema.relation(relation.label, ends, ends)
+            schema.relation(relation.label, endpoint_labels, endpoint_labels)
         record = self._processor.transform_and_format(".", compile_schema(schema).build())
-        markers = [place for places in record.schema_special_positions for place in places[1:]]
+        markers = [position for positions in record.schema_special_positions for position in positions[1:]]
         return record.input_ids[: record.text_word_first_positions[0]], markers
 
-    def _pairs(self, row: _Row, vocabulary: Vocabulary) -> list[tuple[int, ...]]:
-        """The facts, the crossings of two facts of one type, and facts with one part swapped at random."""
+    def _labelled_pairs(self, row: _Row, vocabulary: Vocabulary) -> list[tuple[int, ...]]:
+        """Return the pairs to train the relation scorer on: (relation type, *head, *tail, whether it is a fact)."""
         facts = _facts(row, vocabulary)
-        pairs = [(index, head, tail) for index, head, _ in facts for other, _, tail in facts if index == other]
+        user_spans = {span for mention, span in row.spans.items() if mention.kind == "user"}
+        user_facts = {(relation, tail) for relation, head, tail in facts if head in user_spans}
+        labelled: list[tuple[int, ...]] = []
+        for relation, head, tail in self._candidate_pairs(row, facts, vocabulary):
+            is_fact = (relation, head, tail) in facts
+            # Every first-person word stands for the same user, so picking another of them is not an error.
+            repeats_user_fact = head in user_spans and (relation, tail) in user_facts
+            if is_fact or not repeats_user_fact:
+                labelled.append((relation, *head, *tail, is_fact))
+        return labelled
+
+    def _candidate_pairs(self, row: _Row, facts: list[Pair], vocabulary: Vocabulary) -> list[Pair]:
+        """Return the facts, each head with the other tails of its relation, and facts with a part swapped at random."""
+        pairs = []
+        for relation, head, _ in facts:
+            pairs += [(relation, head, tail) for other_relation, _, tail in facts if other_relation == relation]
         spans = list(row.spans.values())
-        for index, head, tail in facts:
+        for relation, head, tail in facts:
             pairs += [
                 (self._random.randrange(len(vocabulary.relation_types)), head, tail),
-                (index, self._random.choice(spans), tail),
-                (index, head, self._random.choice(spans)),
+                (relation, self._random.choice(spans), tail),
+                (relation, head, self._random.choice(spans)),
             ]
-        # Any first-person word stands for the same user, so the wrong one of them is not an error.
-        users = {span for mention, span in row.spans.items() if mention.kind == "user"}
-        of_user = {(index, tail) for index, head, tail in facts if head in users}
-        return [
-            (index, *head, *tail, (index, head, tail) in facts)
-            for index, head, tail in dict.fromkeys(pairs)
-            if (index, head, tail) in facts or head not in users or (index, tail) not in of_user
-        ]
+        return list(dict.fromkeys(pairs))
 
-    def _positions(self, length: int) -> Tensor:
-        """Start anywhere, because a prompt of any length may come first."""
+    def _random_positions(self, length: int) -> Tensor:
+        """Return consecutive position ids from a random start, because a prompt of any length may come first."""
         return torch.arange(length) + self._random.randint(FIRST_POSITION, MAX_TOKENS - length)
 
 
+def _group_by_length(rows: list[_Row]) -> list[list[_Row]]:
+    """Split the rows, shortest first, into groups that each fill about one batch."""
+    groups: list[list[_Row]] = [[]]
+    for row in sorted(rows, key=lambda row: len(row.ids)):
+        padded_tokens = (len(groups[-1]) + 1) * (len(row.ids) + _LEAD_TOKENS)
+        if padded_tokens > BATCH_TOKENS:
+            groups.append([])
+        groups[-1].append(row)
+    return groups
+
+
 def _facts(row: _Row, vocabulary: Vocabulary) -> list[Pair]:
+    """Return the row's facts as pairs, once for each of the vocabulary's relation types that covers them."""
     return [
         (index, row.spans[fact.head], row.spans[fact.tail])
         for fact in row.turn.facts
@@ -157,7 +202,8 @@ def _facts(row: _Row, vocabulary: Vocabulary) -> list[Pair]:
     ]
 
 
-def _spans(row: _Row, vocabulary: Vocabulary) -> Iterator[tuple[int, int, int]]:
+def _target_spans(row: _Row, vocabulary: Vocabulary) -> Iterator[tuple[int, int, int]]:
+    """Yield (query, start, end) for each mention under its narrowest type, and for each fact's head and tail."""
     narrowest_first = sorted(enumerate(vocabulary.entity_types), key=lambda item: len(item[1].covers))
     for mention, span in row.spans.items():
         queries = [query for query, entity in narrowest_first if mention.kind in entity.covers]

@@ -1,4 +1,4 @@
-"""The notation of names.yaml, phrasings.yaml and chat.yaml.
+"""Parses the notation of names.yaml, phrasings.yaml and chat.yaml.
 
 Each file maps a rule's name to its alternatives, which are separated by new lines or by `|`.
 
@@ -20,16 +20,21 @@ from importlib.resources import files
 import yaml
 
 _FILES = ("names.yaml", "phrasings.yaml", "chat.yaml")
+# A <rule>, a {slot}, an [agreement], a bracket or separator, or a run of plain text.
 _TOKEN = re.compile(r"<\w+>|\{[^}]+\}|\[[^\]]+\]|[()|\n]|[^<{\[()|\n]+")
 
 
 @dataclass(frozen=True)
 class Reference:
+    """`<rule>`: one of another rule's alternatives."""
+
     rule: str
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """`[am/are/is]`: a verb's forms for "I", for a plural subject or "you", and for the third person."""
+
     first: str
     plural: str
     third: str
@@ -37,6 +42,8 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Slot:
+    """`{kind marks}`: a mention. Its marks make it the subject, or the tail of facts."""
+
     kind: str
     wording: "Node"
     marks: tuple[str, ...]
@@ -44,6 +51,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class Choice:
+    """`(this|that)`: alternatives, each of which is a sequence of nodes."""
+
     alternatives: tuple[tuple["Node", ...], ...]
 
 
@@ -52,27 +61,37 @@ Grammar = dict[str, Choice]
 
 
 def load() -> Grammar:
-    texts = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _FILES)
-    return {name: parse(rule) for text in texts for name, rule in yaml.safe_load(text).items()}
+    """Read and parse the rules of all three files."""
+    grammar = {}
+    for file_name in _FILES:
+        text = files(__package__).joinpath(file_name).read_text(encoding="utf-8")
+        for name, rule in yaml.safe_load(text).items():
+            grammar[name] = parse(rule)
+    return grammar
 
 
 def parse(rule: str) -> Choice:
-    return _choice(iter(_TOKEN.findall(rule.strip("\n"))))
+    """Parse the text of one rule."""
+    return _parse_choice(iter(_TOKEN.findall(rule.strip("\n"))))
 
 
-def _choice(tokens: Iterator[str]) -> Choice:
+def _parse_choice(tokens: Iterator[str]) -> Choice:
+    """Parse alternatives up to the closing bracket, or to the end of the tokens."""
     alternatives: list[list[Node]] = [[]]
     for token in tokens:
         if token == ")":
             break
         if token in ("|", "\n"):
             alternatives.append([])
+        elif token == "(":
+            alternatives[-1].append(_parse_choice(tokens))
         else:
-            alternatives[-1].append(_choice(tokens) if token == "(" else _leaf(token))
-    return Choice(tuple(map(tuple, alternatives)))
+            alternatives[-1].append(_parse_leaf(token))
+    return Choice(tuple(tuple(nodes) for nodes in alternatives))
 
 
-def _leaf(token: str) -> Node:
+def _parse_leaf(token: str) -> Node:
+    """Parse a token that is a reference, an agreement, a slot or plain text."""
     inner = token[1:-1]
     match token[0]:
         case "<":

@@ -1,6 +1,6 @@
-"""Ordinary English words, sorted out of a tokenizer's word list by their endings.
+"""Picks ordinary English words out of a tokenizer's word list, and classifies them by their endings.
 
-They fill the fact-free sentences, so that a word is not taken for a name just because it is unfamiliar.
+They fill the sentences that hold no fact, so that the model does not take every unfamiliar word for a name.
 """
 
 import re
@@ -13,7 +13,7 @@ _ABSTRACT = re.compile(r".{3,}(tion|sion|ment|ness|ity|ance|ence|ship)")
 
 
 def rules(tokens: Iterable[str]) -> Grammar:
-    """The rules `any_noun`, `any_verb` and so on."""
+    """Return the grammar rules `any_noun`, `any_verb` and so on, each a choice among the words of that class."""
     words = {token for token in tokens if re.fullmatch(r"[a-z]{4,}", token)}
     stems = {word: word.removesuffix("e") for word in words}
     verbs = {word for word, stem in stems.items() if {f"{stem}ed", f"{stem}ing"} <= words}
@@ -28,4 +28,4 @@ def rules(tokens: Iterable[str]) -> Grammar:
         "any_verbed": {f"{stems[verb]}ed" for verb in verbs},
         "any_verbing": {f"{stems[verb]}ing" for verb in verbs},
     }
-    return {name: Choice(tuple((word,) for word in sorted(found))) for name, found in classes.items()}
+    return {name: Choice(tuple((word,) for word in sorted(members))) for name, members in classes.items()}

@@ -1,8 +1,8 @@
-"""The untrained stand-in: the first layers of MiniLM under fresh GLiNER2 boundary heads.
+"""Builds the untrained stand-in: the first layers of MiniLM under new GLiNER2 boundary heads.
 
 MiniLM's weights are loaded into the MPNet class, which is BERT plus an attention bias by distance. The bias
 keeps attention local, so a sentence reads the same in a short turn or a long one, under any size of schema.
-The price is that a type is known by its label: most descriptions are out of its marker's reach.
+The drawback is that the model knows a type mostly by its label: most descriptions are too far from the type's marker.
 """
 
 from typing import Any
@@ -44,7 +44,7 @@ _HEADS = {
     "relation_argument_proposal_threshold": 0.3,
     "dropout": 0.0,
 }
-_RENAMED = {
+_BERT_TO_MPNET_NAMES = {
     "attention.self.query": "attention.attn.q",
     "attention.self.key": "attention.attn.k",
     "attention.self.value": "attention.attn.v",
@@ -56,12 +56,14 @@ _MARKERS = {"[E]": "[MASK]", "[R]": "[MASK]", "[P]": ":", "[SEP_TEXT]": "[SEP]"}
 
 
 def load_tokenizer() -> Any:
+    """Return MiniLM's tokenizer, with GLiNER2's marker tokens added."""
     with disable_progress_bars():
         tokenizer = AutoTokenizer.from_pretrained(ENCODER, revision=REVISION, model_max_length=MAX_TOKENS)
     return SchemaTransformer(tokenizer=tokenizer).tokenizer
 
 
 def build() -> Any:
+    """Return the untrained model. Its embeddings, its distance bias and its first layer are frozen."""
     tokenizer = load_tokenizer()
     encoder_config = MPNetConfig(
         vocab_size=len(tokenizer),
@@ -81,7 +83,7 @@ def build() -> Any:
         _load_minilm(model.encoder, tokenizer)
         _keep_attention_local(model.encoder.encoder)
         _expect_few_mentions(model.boundary_head.boundary_query_head)
-        _heed_distance(model.relation_scorer)
+        _amplify_distance_inputs(model.relation_scorer)
     layers = model.encoder.encoder
     for frozen in (model.encoder.embeddings, layers.relative_attention_bias, layers.layer[0]):
         frozen.requires_grad_(False)
@@ -89,34 +91,38 @@ def build() -> Any:
 
 
 def _load_minilm(encoder: Any, tokenizer: Any) -> None:
+    """Download MiniLM's weights, and copy them into the MPNet encoder."""
     with disable_progress_bars():
         minilm = load_file(hf_hub_download(ENCODER, "model.safetensors", revision=REVISION))
     weights = {_mpnet_name(name): tensor for name, tensor in minilm.items()}
-    words, positions, segments = (
-        f"embeddings.{table}_embeddings.weight" for table in ("word", "position", "token_type")
-    )
-    weights[words] = _with_markers(weights[words], tokenizer)
+    words_key = "embeddings.word_embeddings.weight"
+    positions_key = "embeddings.position_embeddings.weight"
+    segments_key = "embeddings.token_type_embeddings.weight"
+    weights[words_key] = _with_markers(weights[words_key], tokenizer)
     # MiniLM has 512 positions, of which the first and last few are peculiar. The rest are repeated.
-    ordinary = weights[positions][8:-8] + weights[segments][0]
-    weights[positions] = ordinary[torch.arange(FIRST_POSITION + MAX_TOKENS) % len(ordinary)]
+    ordinary_positions = weights[positions_key][8:-8] + weights[segments_key][0]
+    weights[positions_key] = ordinary_positions[torch.arange(FIRST_POSITION + MAX_TOKENS) % len(ordinary_positions)]
     for name, parameter in encoder.named_parameters():
         if "relative_attention_bias" not in name:
             parameter.copy_(weights[name])
 
 
 def _mpnet_name(name: str) -> str:
-    for bert, mpnet in _RENAMED.items():
+    """Translate the name of one of BERT's parameters to its name in MPNet."""
+    for bert, mpnet in _BERT_TO_MPNET_NAMES.items():
         name = name.replace(bert, mpnet)
     return name
 
 
-def _with_markers(words: Tensor, tokenizer: Any) -> Tensor:
-    markers = tokenizer.convert_ids_to_tokens(list(range(len(words), len(tokenizer))))
-    alike = words[tokenizer.convert_tokens_to_ids([_MARKERS.get(marker, ";") for marker in markers])]
-    return torch.cat([words, alike + 0.02 * torch.randn_like(alike)])
+def _with_markers(embeddings: Tensor, tokenizer: Any) -> Tensor:
+    """Return the word embeddings, with a row for each marker: a known token's embedding plus a little noise."""
+    markers = tokenizer.convert_ids_to_tokens(list(range(len(embeddings), len(tokenizer))))
+    similar_embeddings = embeddings[tokenizer.convert_tokens_to_ids([_MARKERS.get(marker, ";") for marker in markers])]
+    return torch.cat([embeddings, similar_embeddings + 0.02 * torch.randn_like(similar_embeddings)])
 
 
 def _keep_attention_local(layers: Any) -> None:
+    """Set the distance bias so that attention fades with distance, and stops at `REACH` tokens."""
     bias = layers.relative_attention_bias.weight
     offsets = torch.arange(1 - REACH, REACH)
     buckets = layers.relative_position_bucket(offsets)
@@ -126,8 +132,8 @@ def _keep_attention_local(layers: Any) -> None:
         bias[bucket] = -slopes * offsets[buckets == bucket].abs().float().mean()
 
 
-def _heed_distance(scorer: Any) -> None:
-    """A pair's order and distance are two inputs among thousands, and go unused at the usual scale."""
+def _amplify_distance_inputs(scorer: Any) -> None:
+    """Enlarge the weights of a pair's order and distance, which would otherwise be lost among thousands of inputs."""
     order, distance = scorer.mlp[0].weight[:, -2:].unbind(1)
     order.normal_(std=1.0)
     distance.normal_(std=4.0)

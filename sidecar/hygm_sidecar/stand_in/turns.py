@@ -1,32 +1,43 @@
-"""Made-up chat turns, labelled by the grammar that writes them."""
+"""Generates chat turns from the grammar, together with their mentions and facts."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from hygm_sidecar.stand_in.grammar import Agreement, Choice, Grammar, Node, Reference, Slot
 
 WINDOW_WORDS = 384
 
-# The rule that writes a turn's statements, the most statements it may have, and its share of the turns.
+
+class _Style(NamedTuple):
+    """A kind of turn: the rule that writes its statements, how many it may have, and how often it is drawn."""
+
+    rule: str
+    max_statements: int
+    weight: float
+
+
 _STYLES = (
-    ("user_statement", 2, 40),
-    ("user_statement", 5, 30),
-    ("user_statement", 14, 3),
-    ("rambling_statement", 40, 0.6),
-    ("assistant_statement", 4, 14),
-    ("assistant_statement", 40, 1.2),
+    _Style("user_statement", 2, 40),
+    _Style("user_statement", 5, 30),
+    _Style("user_statement", 14, 3),
+    _Style("rambling_statement", 40, 0.6),
+    _Style("assistant_statement", 4, 14),
+    _Style("assistant_statement", 40, 1.2),
 )
 _WORD = re.compile(r"\w+|\S")
 _FIRST_PERSON = re.compile(r"\b(i|my|me|we|our)\b", re.IGNORECASE)
 _SUBJECT = "subject"
-# The kind of a subject such as "my landlord", which keeps a fact from the user but is no mention.
+# The kind of a subject such as "my landlord", which is not a mention. Its facts are dropped, not given to the user.
 _UNNAMED = "unnamed"
 
 
 @dataclass(frozen=True, order=True)
 class Mention:
+    """A stretch of a turn's text, by character offsets, and the kind of the slot that wrote it."""
+
     start: int
     end: int
     kind: str
@@ -34,6 +45,8 @@ class Mention:
 
 @dataclass(frozen=True)
 class Fact:
+    """A relation between two mentions of one turn."""
+
     head: Mention
     relation: str
     tail: Mention
@@ -41,44 +54,53 @@ class Fact:
 
 @dataclass(frozen=True)
 class Turn:
+    """A generated text with its labels."""
+
     text: str
     mentions: tuple[Mention, ...]
     facts: tuple[Fact, ...]
 
 
 def turns(grammar: Grammar, random: Random) -> Iterator[Turn]:
-    """An endless run of turns, none longer than a window."""
+    """Yield turns without end. None is longer than a window."""
+    weights = [style.weight for style in _STYLES]
     while True:
-        rule, most, _ = random.choices(_STYLES, [share for *_, share in _STYLES])[0]
-        writer = _Writer(grammar, random)
-        for _ in range(random.randint(1, most)):
-            writer.add_statement(rule)
+        style = random.choices(_STYLES, weights)[0]
+        writer = _TurnWriter(grammar, random)
+        for _ in range(random.randint(1, style.max_statements)):
+            writer.add_statement(style.rule)
         yield writer.turn()
 
 
 @dataclass
-class _Writer:
+class _TurnWriter:
+    """Writes one turn by expanding grammar rules, and records its mentions and facts on the way."""
+
     grammar: Grammar
     random: Random
     text: str = ""
     mentions: list[Mention] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
-    # Within a statement, by kind: the mentions that a fact may be about, and the facts that await one.
+    # The current statement's mentions that a fact may be about, by kind.
     heads: dict[str, list[Mention]] = field(default_factory=dict)
+    # The (relation, tail) of facts whose head has not been written yet, by the head's kind.
     waiting: dict[str, list[tuple[str, Mention]]] = field(default_factory=dict)
 
     def add_statement(self, rule: str) -> None:
-        before = self.text
-        self.heads, self.waiting = {}, {}
+        """Append a statement, unless it would make the turn longer than a window."""
+        previous_text = self.text
+        self.heads = {}
+        self.waiting = {}
         if self.text:
-            self.text += self.random.choice("    \n")
+            self.text += self.random.choice("    \n")  # A space, or one time in five a new line.
         self._write(Reference(rule))
         if len(self.text) > WINDOW_WORDS and len(_WORD.findall(self.text)) > WINDOW_WORDS:
-            self.text = before
-            self.mentions = [mention for mention in self.mentions if mention.end <= len(before)]
-            self.facts = [fact for fact in self.facts if fact.tail.end <= len(before)]
+            self.text = previous_text
+            self.mentions = [mention for mention in self.mentions if mention.end <= len(previous_text)]
+            self.facts = [fact for fact in self.facts if fact.tail.end <= len(previous_text)]
 
     def turn(self) -> Turn:
+        """Return the finished turn. Any first-person word that no slot wrote also becomes a mention of the user."""
         mentions = [mention for mention in self.mentions if mention.kind != _UNNAMED]
         for word in _FIRST_PERSON.finditer(self.text):
             if not any(mention.start <= word.start() < mention.end for mention in mentions):
@@ -87,6 +109,7 @@ class _Writer:
         return Turn(self.text, tuple(sorted(mentions)), facts)
 
     def _write(self, node: Node) -> None:
+        """Expand the node at random, and append its text."""
         match node:
             case str():
                 self._append(node)
@@ -103,18 +126,22 @@ class _Writer:
                 self._add_mention(Mention(start, len(self.text), node.kind), node.marks)
 
     def _append(self, piece: str) -> None:
-        """Rules are spaced alike whether or not a part comes out empty, so spaces are tidied here."""
+        """Append text. An empty part of a rule can leave a space before punctuation or another space, so drop that."""
         if piece.startswith((" ", ",", ".", "!", "?", ";", "'")):
             self.text = self.text.rstrip(" ")
         self.text += piece
 
     def _agree(self, forms: Agreement) -> str:
+        """Return the verb's form that agrees with the current subject."""
         subject = [self.text[mention.start : mention.end].lower() for mention in self.heads[_SUBJECT]]
         if subject == ["i"]:
             return forms.first
-        return forms.plural if len(subject) > 1 or subject[0] in ("we", "you") else forms.third
+        if len(subject) > 1 or subject[0] in ("we", "you"):
+            return forms.plural
+        return forms.third
 
     def _add_mention(self, mention: Mention, marks: tuple[str, ...]) -> None:
+        """Record a mention and apply its marks, which `grammar.py` describes."""
         self.mentions.append(mention)
         for mark in marks:
             if mark == "*":
@@ -127,12 +154,14 @@ class _Writer:
         self._set_heads(mention.kind, [mention])
 
     def _add_tail(self, head_kind: str, relation: str, tail: Mention) -> None:
+        """Record a fact for each head of this kind. If there is none yet, keep the fact until one is written."""
         if head_kind in self.heads:
             self.facts += [Fact(head, relation, tail) for head in self.heads[head_kind]]
         else:
             self.waiting.setdefault(head_kind, []).append((relation, tail))
 
     def _set_heads(self, kind: str, heads: list[Mention]) -> None:
+        """Make these mentions the current heads of their kind, and complete the facts that waited for one."""
         self.heads[kind] = heads
         for relation, tail in self.waiting.pop(kind, []):
             self._add_tail(kind, relation, tail)

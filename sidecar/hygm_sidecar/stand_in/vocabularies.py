@@ -7,6 +7,7 @@ from random import Random
 import yaml
 from pydantic import BaseModel, ConfigDict
 
+# How many of the library's types a crowded vocabulary has: those that the grammar has mentions of, and the others.
 _TAUGHT_IN_A_CROWD = 7
 _UNTAUGHT_IN_A_CROWD = 17
 
@@ -23,6 +24,8 @@ class Type(BaseModel):
 
 
 class Vocabulary(BaseModel):
+    """The types of one prompt."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     entity_types: tuple[Type, ...]
@@ -30,21 +33,27 @@ class Vocabulary(BaseModel):
 
 
 def load() -> dict[str, Vocabulary]:
+    """Return the vocabularies of vocabularies.yaml, by name."""
     document = yaml.safe_load(files(__package__).joinpath("vocabularies.yaml").read_text(encoding="utf-8"))
     types = {label: Type(label=label, **fields) for label, fields in document["types"].items()}
-    return {
-        name: Vocabulary(**{part: tuple(types[label] for label in labels) for part, labels in parts.items()})
-        for name, parts in document["vocabularies"].items()
-    }
+    by_name = {}
+    for name, labels_by_field in document["vocabularies"].items():
+        fields = {}
+        for field, labels in labels_by_field.items():
+            fields[field] = tuple(types[label] for label in labels)
+        by_name[name] = Vocabulary(**fields)
+    return by_name
 
 
 def vocabularies(random: Random) -> Iterator[Vocabulary]:
-    """An endless run of vocabularies: some as listed or crowded, most renamed, thinned, reordered or added to."""
+    """Yield vocabularies without end. Some are as listed, some are crowded, and most are random variants."""
     listed = load()
-    unused, library = listed.pop("unused"), listed.pop("library")
-    bases = [*listed.values(), listed["default"]]
+    unused = listed.pop("unused")
+    library = listed.pop("library")
+    bases = [*listed.values(), listed["default"]]  # The default is drawn twice as often as the others.
     while True:
-        base, draw = random.choice(bases), random.random()
+        base = random.choice(bases)
+        draw = random.random()
         if draw < 0.25:
             yield _crowded(listed["default"], library.entity_types, random)
         elif draw < 0.45:
@@ -57,24 +66,37 @@ def vocabularies(random: Random) -> Iterator[Vocabulary]:
 
 
 def _crowded(base: Vocabulary, library: tuple[Type, ...], random: Random) -> Vocabulary:
-    """As growth tries the library. A marker sees its neighbours, and must learn that they do not change its type."""
-    untaught = [each.model_copy(update={"label": name}) for each in library if not each.covers for name in each.aliases]
-    crowd = random.sample([each for each in library if each.covers], _TAUGHT_IN_A_CROWD)
+    """Return the vocabulary with many of the library's types added, as growth does when it tries the library.
+
+    A marker attends to its neighbours in the prompt, and must learn that they do not change its type.
+    """
+    taught, untaught = [], []
+    for library_type in library:
+        if library_type.covers:
+            taught.append(library_type)
+        else:
+            untaught += [library_type.model_copy(update={"label": alias}) for alias in library_type.aliases]
+    crowd = random.sample(taught, _TAUGHT_IN_A_CROWD)
     crowd += random.sample(untaught, _UNTAUGHT_IN_A_CROWD)
     random.shuffle(crowd)
     return base.model_copy(update={"entity_types": (*base.entity_types, *crowd)})
 
 
 def _vary(types: tuple[Type, ...], unused: tuple[Type, ...], random: Random) -> tuple[Type, ...]:
+    """Return a random share of the types, usually shuffled, with some unused types added and some renamed."""
     count = max(1, round(len(types) * random.choice((0.3, 0.7, 0.9, 1, 1))))
     kept = random.sample(types, count)
     if random.random() < 0.3:
         kept.sort(key=types.index)
     for extra in random.sample(unused, random.randint(0, len(unused))):
         kept.insert(random.randint(0, len(kept)), _rename(extra, random))
-    renamed = (_rename(kept_type, random) if random.random() < 0.25 else kept_type for kept_type in kept)
-    return tuple({varied.label: varied for varied in renamed}.values())
+    by_label = {}  # Renaming can give two types the same label.
+    for kept_type in kept:
+        varied = _rename(kept_type, random) if random.random() < 0.25 else kept_type
+        by_label[varied.label] = varied
+    return tuple(by_label.values())
 
 
 def _rename(original: Type, random: Random) -> Type:
+    """Return the type under one of its aliases, or under its own label."""
     return original.model_copy(update={"label": random.choice((original.label, *original.aliases))})

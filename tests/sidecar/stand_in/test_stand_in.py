@@ -102,13 +102,13 @@ def test_mentions_are_whole_words_and_do_not_overlap(untrained, generated):
 
 
 def test_a_batch_points_the_user_type_at_the_users_words(untrained):
-    found = set()
+    user_words = set()
     for batch in islice(Batches(untrained.processor, Random(0)), 30):
         covers = [entity.covers for entity in batch.vocabulary.entity_types]
         for row, query, start, end in batch.spans.tolist():
             if covers[query : query + 1] == [("user",)]:
-                found.add(untrained.processor.tokenizer.decode(batch.ids[batch.words[row, start:end]]))
-    assert {"i", "my", "we", "you"} <= found <= {"i", "my", "me", "we", "our", "you", "your"}
+                user_words.add(untrained.processor.tokenizer.decode(batch.ids[batch.words[row, start:end]]))
+    assert {"i", "my", "we", "you"} <= user_words <= {"i", "my", "me", "we", "our", "you", "your"}
 
 
 def test_turns_run_up_to_a_full_window_with_and_without_facts(generated):
@@ -127,10 +127,12 @@ def test_the_grammar_writes_exactly_what_the_types_cover(generated):
 
 @pytest.mark.parametrize("name", ["default", "longmemeval"])
 def test_vocabularies_include_the_bundled_ontology_and_many_variants(name):
-    core, own = (
+    core, document = (
         yaml.safe_load(files("hygm_ontologies").joinpath(f"{file}.yaml").read_text("utf-8")) for file in ("core", name)
     )
-    bundled = tuple(entry["label"] for entry in core["entity_types"] + own["entity_types"] + own["relation_types"])
+    bundled = tuple(
+        entry["label"] for entry in core["entity_types"] + document["entity_types"] + document["relation_types"]
+    )
     drawn = {
         tuple(entry.label for entry in vocabulary.entity_types + vocabulary.relation_types)
         for vocabulary in islice(vocabularies.vocabularies(Random(0)), 200)

@@ -1,10 +1,10 @@
-"""Runs GLiNER2 on turns."""
+"""Runs GLiNER2 on turns: cuts them into windows, queues those for the model, and assembles the results."""
 
 import logging
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gliner2 import AutoExtractor
@@ -22,10 +22,10 @@ from hygm_sidecar.batching import Batcher
 from hygm_sidecar.checkpoints import Checkpoint
 from hygm_sidecar.extractors.gliner2 import value_pass, windows
 from hygm_sidecar.extractors.gliner2.prompts import Prompt, Row
-from hygm_sidecar.extractors.gliner2.result_cache import Results
+from hygm_sidecar.extractors.gliner2.result_cache import ResultCache
 from hygm_sidecar.extractors.gliner2.stock import StockReader
-from hygm_sidecar.extractors.gliner2.tuned.reader import TunedReader, covers
-from hygm_sidecar.extractors.gliner2.words import Words
+from hygm_sidecar.extractors.gliner2.tuned.reader import TunedReader, supports
+from hygm_sidecar.extractors.gliner2.words import WordTokenizer
 
 _log = logging.getLogger("uvicorn.error")
 
@@ -37,118 +37,177 @@ class Job(NamedTuple):
     response: Callable[[], ExtractResponse]
 
 
-class _CutTurn(NamedTuple):
-    """`language` is the turn's text with its blobs blanked, so a blob costs no tokens and moves no offset."""
+class _Prompts(NamedTuple):
+    """An ontology's prompt, and its prompt for the value pass if it has one."""
 
-    language: str
+    main: Prompt
+    values: Prompt | None
+
+
+class _WindowRows(NamedTuple):
+    """What the model reads for one window: its main row, and a row for the value pass if it needs one."""
+
+    main: Row
+    values: Row | None
+
+
+class _CutTurn(NamedTuple):
+    """A turn cut into windows. Its blobs are blanked in `text`, so a blob costs no tokens and moves no offset."""
+
+    text: str
     blobs: list[Bounds]
     windows: list[windows.Window]
 
+    def window_texts(self) -> list[str]:
+        return [self.text[window.start : window.end] for window in self.windows]
+
 
 class Engine:
+    """A loaded GLiNER2 model, with its queue and its result cache. Any thread may call it."""
+
     def __init__(self, checkpoint: Checkpoint, settings: Settings) -> None:
-        self._name, self._settings = checkpoint.name, settings
-        self._plan = plan = hardware.plan(settings)
-        model = _load(checkpoint).to(plan.device).eval()
-        priority.give_way_within(model)
+        self._name = checkpoint.name
+        self._settings = settings
+        self._plan = hardware.choose_plan(settings)
+        model = _load_model(checkpoint).to(self._plan.device).eval()
+        priority.add_pause_hooks(model)
         self._processor = model.processor
-        self.words = self._processor.word_splitter = Words(self._processor.tokenizer)
-        tuned = settings.tuned and covers(model)
+        self.words = WordTokenizer(self._processor.tokenizer)
+        self._processor.word_splitter = self.words
+
+        tuned = settings.tuned and supports(model)
         if settings.tuned and not tuned:
             _log.warning("The tuned path does not cover this model, so GLiNER2's own slower code runs it.")
-        self.reader = TunedReader(model, plan.precision) if tuned else StockReader(model)
-        self._prompts = lru_cache(maxsize=256)(self._make_prompts)
-        self._results = Results(checkpoint.name, settings.result_cache_mb)
+        self.reader = TunedReader(model, self._plan.precision) if tuned else StockReader(model)
+        self._prompts_for = lru_cache(maxsize=256)(self._make_prompts)
+        self._cache = ResultCache(checkpoint.name, settings.result_cache_mb)
         self._batcher = Batcher(
-            self._read,
-            batch_tokens=plan.batch_tokens,
+            self._read_batch,
+            batch_tokens=self._plan.batch_tokens,
             queue_tokens=settings.queue_tokens,
-            padding=plan.padding,
-            lanes=plan.lanes if tuned else 1,
-            on_start=partial(hardware.use_threads, plan.threads) if tuned else None,
+            padding=self._plan.padding,
+            concurrent_batches=self._plan.concurrent_batches if tuned else 1,
+            on_start=partial(hardware.use_threads, self._plan.threads) if tuned else None,
         )
 
     def info(self) -> ModelInfo:
+        """Return the model's name, where and in what precision it runs, and hygm's version."""
         return ModelInfo(
             model=self._name, device=self._plan.device, precision=self.reader.precision, version=__version__
         )
 
     def extract(self, ontology: Ontology, texts: Sequence[str]) -> ExtractResponse:
+        """Return each text's extraction and the model's name, blocking until the model has read them."""
         job = self.submit(ontology, texts)
         job.done.result()
         return job.response()
 
     def submit(self, ontology: Ontology, texts: Sequence[str]) -> Job:
-        """Tokenises on the caller's thread, while the model reads for others."""
-        clearings = self._results.clearings
+        """Queue the texts' windows that are not in the cache, and return without waiting for the model.
+
+        The texts are tokenised on the caller's thread, so the model can read for other requests meanwhile.
+        """
+        cache_generation = self._cache.generation
         with metrics.STAGE_SECONDS.labels("tokenise").time():
-            prompts = self._prompts(ontology)
+            prompts = self._prompts_for(ontology)
             # A lone surrogate would make GLiNER2 answer with nothing, and no error.
-            turns = [self._cut(storable(text)) for text in texts]
-            pieces = dict.fromkeys(turn.language[start:end] for turn in turns for start, end in turn.windows)
-            rows = {piece: self._rows(prompts, piece) for piece in pieces}
-        found: dict[Row, Extraction] = {}
-        unread = []
-        for each in rows.values():
-            for reading, row in zip(("main", "values"), each, strict=False):
-                if known := self._results.get(row):
-                    found[row] = known
-                else:
-                    unread.append(row)
-                metrics.WINDOWS.labels(reading, "cache" if known else "model").inc()
+            turns = [self._cut_turn(storable(text)) for text in texts]
+            rows_by_text = self._rows_by_window_text(prompts, turns)
+        results, uncached_rows = self._look_up(rows_by_text.values())
 
-        def keep(row: Row, extraction: Extraction) -> None:
-            found[row] = extraction
-            self._results.put(row, extraction, clearings)
-
-        def in_window(piece: str) -> Extraction:
-            priority.give_way()
-            main, *second = (found[row] for row in rows[piece])
-            return value_pass.merge(main, second[0], ontology) if second else main
-
-        def in_turn(turn: _CutTurn) -> Extraction:
-            by_window = [in_window(turn.language[start:end]) for start, end in turn.windows]
-            return windows.clear_of(turn.blobs, windows.join(turn.windows, by_window), turn.language)
+        def on_result(row: Row, extraction: Extraction) -> None:
+            results[row] = extraction
+            self._cache.put(row, extraction, cache_generation)
 
         def response() -> ExtractResponse:
-            return ExtractResponse(model=self._name, extractions=[in_turn(turn) for turn in turns])
+            extractions = [_assemble_turn(turn, rows_by_text, results) for turn in turns]
+            return ExtractResponse(model=self._name, extractions=extractions)
 
-        return Job(self._batcher.submit(unread, keep), response)
+        return Job(self._batcher.submit(uncached_rows, on_result), response)
 
     def clear_cache(self) -> int:
-        """Drops results, and the words that were kept with their tokens. Gives the number of results."""
-        self.words.forget()
+        """Drop the cached results and the cached words, and return the number of results dropped."""
+        self.words.clear_cache()
         self._processor._tokenize_cached.cache_clear()
-        return self._results.clear()
+        return self._cache.clear()
 
     def windows(self, text: str) -> list[windows.Window]:
-        ids, firsts, starts, ends = self.words.tokenise(text)
-        counts = map(operator.sub, [*firsts[1:], len(ids)], firsts)
-        return list(windows.split(list(map(windows.Word, starts, ends, counts))))
+        """Return the windows that the text is cut into."""
+        tokens = self.words.tokenise(text)
+        token_counts = [end - start for start, end in pairwise([*tokens.first_tokens, len(tokens.ids)])]
+        words = list(map(windows.Word, tokens.starts, tokens.ends, token_counts))
+        return list(windows.split(words))
 
-    def _cut(self, text: str) -> _CutTurn:
+    def _cut_turn(self, text: str) -> _CutTurn:
         blobs = find_blobs(text)
-        language = blanked(text, blobs)
-        return _CutTurn(language, blobs, self.windows(language))
+        without_blobs = blanked(text, blobs)
+        return _CutTurn(without_blobs, blobs, self.windows(without_blobs))
 
-    def _make_prompts(self, ontology: Ontology) -> list[Prompt]:
-        values = value_pass.narrowed_to_values(ontology) if self._settings.value_pass else None
-        return [Prompt.of(each, self._processor) for each in (ontology, values) if each]
+    def _make_prompts(self, ontology: Ontology) -> _Prompts:
+        main = Prompt.from_ontology(ontology, self._processor)
+        value_ontology = value_pass.value_ontology(ontology) if self._settings.value_pass else None
+        if value_ontology is None:
+            return _Prompts(main, None)
+        return _Prompts(main, Prompt.from_ontology(value_ontology, self._processor))
 
-    def _rows(self, prompts: list[Prompt], piece: str) -> list[Row]:
-        tokens = self.words.tokenise(self._processor._normalize_text(piece))
-        wanted = prompts if len(prompts) > 1 and value_pass.could_hold_a_value(piece) else prompts[:1]
-        return [Row(prompt, piece, tokens) for prompt in wanted]
+    def _rows_by_window_text(self, prompts: _Prompts, turns: list[_CutTurn]) -> dict[str, _WindowRows]:
+        """Return the rows for the turns' windows. Windows with the same text share their rows."""
+        rows_by_text = {}
+        for turn in turns:
+            for text in turn.window_texts():
+                if text not in rows_by_text:
+                    rows_by_text[text] = self._window_rows(prompts, text)
+        return rows_by_text
 
-    def _read(self, rows: list[Row]) -> list[Extraction]:
+    def _window_rows(self, prompts: _Prompts, text: str) -> _WindowRows:
+        tokens = self.words.tokenise(self._processor._normalize_text(text))
+        main = Row(prompts.main, text, tokens)
+        if prompts.values is None or not value_pass.could_hold_a_value(text):
+            return _WindowRows(main, None)
+        return _WindowRows(main, Row(prompts.values, text, tokens))
+
+    def _look_up(self, all_rows: Iterable[_WindowRows]) -> tuple[dict[Row, Extraction], list[Row]]:
+        """Return the results that the cache has, and the rows that it has none for."""
+        results = {}
+        uncached_rows = []
+        for rows in all_rows:
+            for pass_name, row in (("main", rows.main), ("values", rows.values)):
+                if row is None:
+                    continue
+                cached = self._cache.get(row)
+                if cached is None:
+                    uncached_rows.append(row)
+                    metrics.WINDOWS.labels(pass_name, "model").inc()
+                else:
+                    results[row] = cached
+                    metrics.WINDOWS.labels(pass_name, "cache").inc()
+        return results, uncached_rows
+
+    def _read_batch(self, rows: list[Row]) -> list[Extraction]:
+        """Count the batch's tokens in the metrics, and run the model on it."""
+        lengths = [len(row) for row in rows]
         metrics.BATCHES.inc()
         metrics.TOKENS.labels("prompt").inc(sum(len(row.prompt.ids) for row in rows))
         metrics.TOKENS.labels("text").inc(sum(len(row.tokens.ids) for row in rows))
-        metrics.TOKENS.labels("padding").inc(len(rows) * max(map(len, rows)) - sum(map(len, rows)))
+        metrics.TOKENS.labels("padding").inc(len(rows) * max(lengths) - sum(lengths))
         return self.reader.read(rows)
 
 
-def _load(checkpoint: Checkpoint) -> Any:
+def _assemble_turn(turn: _CutTurn, rows_by_text: dict[str, _WindowRows], results: dict[Row, Extraction]) -> Extraction:
+    """Build a turn's extraction from the results of its windows' rows."""
+    window_extractions = []
+    for text in turn.window_texts():
+        priority.pause_for_questions()
+        rows = rows_by_text[text]
+        extraction = results[rows.main]
+        if rows.values is not None:
+            extraction = value_pass.merge(extraction, results[rows.values], rows.main.prompt.ontology)
+        window_extractions.append(extraction)
+    joined = windows.join(turn.windows, window_extractions)
+    return windows.end_spans_before_blobs(joined, turn.blobs, turn.text)
+
+
+def _load_model(checkpoint: Checkpoint) -> Any:
     try:
         return AutoExtractor.from_pretrained(str(checkpoint.folder))
     except (OSError, RuntimeError, ValueError) as error:

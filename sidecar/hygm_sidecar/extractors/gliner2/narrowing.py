@@ -1,7 +1,8 @@
-"""A catch-all gives way to a narrower type.
+"""Gives a mention of a catch-all type a narrower type, where the model finds that one likely too.
 
-Types are scored apart, so "tennis" is surely a Topic and surely an Activity, and the decoder picks by a hair.
-Left so, a type that growth has added would seldom win a mention from the catch-all that it was added to narrow.
+The model scores each type separately, so "tennis" gets a very high score both as a Topic and as an Activity, and the
+decoder picks by a tiny margin. Without this step, a type that growth has added would seldom win a mention from the
+catch-all that it was added to narrow.
 """
 
 from collections.abc import Iterable
@@ -14,28 +15,36 @@ from hygm_procedures.ontology.types import SIDES, Ontology
 
 @lru_cache(maxsize=256)
 def narrower_types(ontology: Ontology) -> dict[str, set[str]]:
-    """For each catch-all, the types that may stand wherever it does, so that retyping breaks no relation."""
-    sides = [set(relation.side(side)) for relation in ontology.relation_types for side in SIDES]
-    specific = {each.label for each in ontology.entity_types if not each.catch_all} - {USER, PERSON}
-    return {
-        each.label: specific.intersection(*(side for side in sides if each.label in side))
-        for each in ontology.entity_types
-        if each.catch_all
-    }
+    """Return, for each catch-all, the types that are allowed wherever it is, so that retyping breaks no relation."""
+    endpoints = [set(relation.side(side)) for relation in ontology.relation_types for side in SIDES]
+    catch_alls = [node.label for node in ontology.entity_types if node.catch_all]
+    specific = {node.label for node in ontology.entity_types if not node.catch_all} - {USER, PERSON}
+    narrower = {}
+    for catch_all in catch_alls:
+        narrower[catch_all] = set(specific)
+        for allowed_labels in endpoints:
+            if catch_all in allowed_labels:
+                narrower[catch_all] &= allowed_labels
+    return narrower
 
 
-def narrowed(extraction: Extraction, likely: Iterable[Span], ontology: Ontology) -> Extraction:
-    """`likely` is each mention in the window that the model scores at the threshold or above, the best first."""
+def narrow_catch_alls(extraction: Extraction, likely_spans: Iterable[Span], ontology: Ontology) -> Extraction:
+    """Replace each catch-all mention with the best likely span that has the same offsets and a narrower type.
+
+    `likely_spans` are the window's typed spans that the model scores at the threshold or above, best first.
+    """
     narrower = narrower_types(ontology)
     if not any(narrower.get(span.label) for span in extraction.entities):
         return extraction
-    by_place: dict[tuple[int, int], list[Span]] = {}
-    for each in likely:
-        by_place.setdefault((each.start, each.end), []).append(each)
+    likely_by_offsets: dict[tuple[int, int], list[Span]] = {}
+    for span in likely_spans:
+        likely_by_offsets.setdefault((span.start, span.end), []).append(span)
 
-    def retyped(span: Span) -> Span:
-        rivals = (each for each in by_place.get((span.start, span.end), ()) if each.label in narrower[span.label])
-        return next(rivals, span)
+    def narrow(span: Span) -> Span:
+        narrower_labels = narrower.get(span.label, set())
+        for alternative in likely_by_offsets.get((span.start, span.end), []):
+            if alternative.label in narrower_labels:
+                return alternative
+        return span
 
-    entities = (retyped(span) if span.label in narrower else span for span in extraction.entities)
-    return extraction.model_copy(update={"entities": tuple(entities)})
+    return extraction.model_copy(update={"entities": tuple(narrow(span) for span in extraction.entities)})

@@ -1,10 +1,11 @@
-"""A second reading of a window, with only people, value types and the relations into them.
+"""The value pass: a second reading of a window, with only people, value types and the relations that end in values.
 
-Among many types, a value such as "25:50" is often won by a type that has nothing to do with it.
+When the prompt has many types, a value such as "25:50" often gets a type that has nothing to do with it.
 """
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from hygm_procedures.api.spans import Extraction, Relation, Span
 from hygm_procedures.ontology.labels import PERSON, USER
@@ -12,8 +13,10 @@ from hygm_procedures.ontology.types import Ontology
 
 VALUE_TYPES = frozenset({"Duration", "Quantity", "Money", "Date", "TimeWindow"})
 
+# The "1. " or "**2) " that starts an item of a list.
 _LIST_NUMBER = re.compile(r"^[ \t#*]*\d\d?[.)]\s", re.MULTILINE)
-_SIGN = re.compile(r"[\d$€£¥₹½¼¾]|\bMay\b")
+# A digit, a currency sign, a fraction, or the month of May, which only its capital tells from the verb.
+_VALUE_SIGN = re.compile(r"[\d$€£¥₹½¼¾]|\bMay\b")
 _WORD = re.compile(r"[a-z]+")
 _COUNTABLE = """
     dozen hundred thousand million billion couple pair quarter dollar euro pound cent buck
@@ -26,60 +29,115 @@ _UNCOUNTABLE = """
     january february march april june july august september october november december christmas easter
     today tonight tomorrow yesterday ago noon midday midnight overnight dawn dusk
 """
-_VALUE_WORDS = frozenset([*_UNCOUNTABLE.split(), *(word + end for word in _COUNTABLE.split() for end in ("", "s"))])
+_VALUE_WORDS = frozenset(_UNCOUNTABLE.split() + _COUNTABLE.split() + [f"{word}s" for word in _COUNTABLE.split()])
+
+
+class _SpanRelation(NamedTuple):
+    """A relation with its two spans, which stay valid while the list of spans is rearranged."""
+
+    relation: Relation
+    head: Span
+    tail: Span
 
 
 def could_hold_a_value(text: str) -> bool:
-    """By its digits, currency signs, and English words for numbers and times. A list's numbering is no value."""
-    return not _VALUE_WORDS.isdisjoint(_WORD.findall(text.lower())) or bool(_SIGN.search(_LIST_NUMBER.sub("", text)))
+    """Return whether the text has a digit, a currency sign, or an English word for a number or a time.
+
+    The numbering of a list does not count.
+    """
+    if not _VALUE_WORDS.isdisjoint(_WORD.findall(text.lower())):
+        return True
+    return _VALUE_SIGN.search(_LIST_NUMBER.sub("", text)) is not None
 
 
-def narrowed_to_values(ontology: Ontology) -> Ontology | None:
-    """None if no relation ends in values, or if no type would be left out."""
-    people = tuple(each.label for each in ontology.entity_types if each.label in (USER, PERSON))
-    relations = [
-        each.replace(start_labels=each.start_labels or people)
-        for each in ontology.relation_types
-        if each.end_labels and VALUE_TYPES.issuperset(each.end_labels) and (each.start_labels or people)
-    ]
-    labels = VALUE_TYPES.union(people, *(each.start_labels for each in relations))
-    nodes = [each for each in ontology.entity_types if each.label in labels]
+def value_ontology(ontology: Ontology) -> Ontology | None:
+    """Return the smaller ontology of the value pass: people, values, the relations into values, and their heads.
+
+    Return None if the pass would be useless, because no relation ends in values or no type would be left out.
+    """
+    people = tuple(node.label for node in ontology.entity_types if node.label in (USER, PERSON))
+    labels = {*VALUE_TYPES, *people}
+    relations = []
+    for relation in ontology.relation_types:
+        ends_in_values = bool(relation.end_labels) and VALUE_TYPES.issuperset(relation.end_labels)
+        # A relation that may start from anything starts from people here.
+        start_labels = relation.start_labels or people
+        if ends_in_values and start_labels:
+            relations.append(relation.replace(start_labels=start_labels))
+            labels.update(start_labels)
+    nodes = [node for node in ontology.entity_types if node.label in labels]
     if not relations or len(nodes) == len(ontology.entity_types):
         return None
     return Ontology().with_types((*nodes, *relations))
 
 
 def merge(main: Extraction, second: Extraction, ontology: Ontology) -> Extraction:
-    """The second pass's values displace mentions of other types, and bring the relations whose heads still fit."""
-    values = [
-        span
-        for span in second.entities
-        if span.label in VALUE_TYPES and not any(span.label == each.label for each in _under(span, main.entities))
-    ]
-    spans = [span for span in main.entities if not _under(span, values)] + values
-    found = [
-        (each, main.entities[each.head], main.entities[each.tail])
-        for each in main.relations
-        if main.entities[each.head] in spans and main.entities[each.tail] in spans
-    ]
-    starts = {each.label: each.start_labels for each in ontology.relation_types}
-    for each in second.relations:
-        head, tail = second.entities[each.head], second.entities[each.tail]
-        allowed = starts[each.label]
-        heads = [span for span in _under(head, spans) or [head] if not allowed or span.label in allowed]
-        tails = [span for span in _under(tail, spans) if span.label == tail.label]
-        if heads and tails and heads[0] != tails[0]:
-            spans += [] if heads[0] in spans else heads[:1]
-            found.append((each, heads[0], tails[0]))
+    """Merge the value pass's extraction, `second`, into the main one.
 
-    spans.sort(key=lambda span: span.start)
-    place = {span.start: position for position, span in enumerate(spans)}
+    Its values replace the mentions of other types that they overlap. Its relations are added where their heads fit.
+    """
+    values = _new_values(main, second)
+    spans = [span for span in main.entities if not _overlapping(span, values)] + values
+    relations = [pair for pair in _span_relations(main) if pair.head in spans and pair.tail in spans]
+
+    start_labels = {relation.label: relation.start_labels for relation in ontology.relation_types}
+    for relation, value_pass_head, value_pass_tail in _span_relations(second):
+        head = _matching_head(value_pass_head, spans, start_labels[relation.label])
+        tail = _matching_tail(value_pass_tail, spans)
+        if head is None or tail is None or head == tail:
+            continue
+        if head not in spans:
+            spans.append(head)
+        relations.append(_SpanRelation(relation, head, tail))
+    return _as_extraction(spans, relations)
+
+
+def _new_values(main: Extraction, second: Extraction) -> list[Span]:
+    """Return the value pass's values, except those that the main pass found too, under the same type."""
+    values = []
+    for span in second.entities:
+        if span.label not in VALUE_TYPES:
+            continue
+        if not any(other.label == span.label for other in _overlapping(span, main.entities)):
+            values.append(span)
+    return values
+
+
+def _span_relations(extraction: Extraction) -> list[_SpanRelation]:
+    spans = extraction.entities
+    return [_SpanRelation(relation, spans[relation.head], spans[relation.tail]) for relation in extraction.relations]
+
+
+def _matching_head(head: Span, spans: list[Span], allowed_labels: tuple[str, ...]) -> Span | None:
+    """Return the first span that overlaps `head` and has an allowed type. Where none overlaps, `head` itself may do.
+
+    An existing mention is never retyped to make a relation fit. No `allowed_labels` means that any type is allowed.
+    """
+    for span in _overlapping(head, spans) or [head]:
+        if not allowed_labels or span.label in allowed_labels:
+            return span
+    return None
+
+
+def _matching_tail(tail: Span, spans: list[Span]) -> Span | None:
+    """Return the first span that overlaps `tail` and has its type."""
+    for span in _overlapping(tail, spans):
+        if span.label == tail.label:
+            return span
+    return None
+
+
+def _as_extraction(spans: list[Span], span_relations: list[_SpanRelation]) -> Extraction:
+    """Put the spans in text order and point the relations at them. Of two equal relations, the first is kept."""
+    spans = sorted(spans, key=lambda span: span.start)
+    index_by_start = {span.start: index for index, span in enumerate(spans)}
     relations: dict[tuple[int, int, str], Relation] = {}
-    for each, head, tail in found:
-        ends = {"head": place[head.start], "tail": place[tail.start]}
-        relations.setdefault((ends["head"], ends["tail"], each.label), each.model_copy(update=ends))
+    for relation, head_span, tail_span in span_relations:
+        head = index_by_start[head_span.start]
+        tail = index_by_start[tail_span.start]
+        relations.setdefault((head, tail, relation.label), relation.model_copy(update={"head": head, "tail": tail}))
     return Extraction(entities=tuple(spans), relations=tuple(relations[key] for key in sorted(relations)))
 
 
-def _under(span: Span, others: Iterable[Span]) -> list[Span]:
-    return [each for each in others if each.start < span.end and span.start < each.end]
+def _overlapping(span: Span, others: Iterable[Span]) -> list[Span]:
+    return [other for other in others if other.start < span.end and span.start < other.end]

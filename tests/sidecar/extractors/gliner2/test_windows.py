@@ -11,10 +11,14 @@ def words(tokens):
     return [Word(2 * index, 2 * index + 1, count) for index, count in enumerate(tokens)]
 
 
-def found(*spans, relations=()):
+def extraction(*spans, relations=()):
     return Extraction(
-        entities=[Span(label=label, start=start, end=end, confidence=c) for label, start, end, c in spans],
-        relations=[Relation(label="r", head=head, tail=tail, confidence=c) for head, tail, c in relations],
+        entities=[
+            Span(label=label, start=start, end=end, confidence=confidence) for label, start, end, confidence in spans
+        ],
+        relations=[
+            Relation(label="r", head=head, tail=tail, confidence=confidence) for head, tail, confidence in relations
+        ],
     )
 
 
@@ -37,13 +41,13 @@ def test_windows_cover_every_word_within_both_budgets(pattern, repeats):
 
 
 def test_what_two_windows_both_find_is_kept_once():
-    first = found(("A", 60, 65, 0.7), ("B", 70, 75, 0.9), relations=[(0, 1, 0.6)])
-    second = found(("A", 10, 15, 0.8), ("B", 20, 25, 0.8), relations=[(0, 1, 0.7)])
+    first = extraction(("A", 60, 65, 0.7), ("B", 70, 75, 0.9), relations=[(0, 1, 0.6)])
+    second = extraction(("A", 10, 15, 0.8), ("B", 20, 25, 0.8), relations=[(0, 1, 0.7)])
     joined = join([Window(0, 100), Window(50, 150)], [first, second])
-    assert joined == found(("A", 60, 65, 0.8), ("B", 70, 75, 0.9), relations=[(0, 1, 0.7)])
+    assert joined == extraction(("A", 60, 65, 0.8), ("B", 70, 75, 0.9), relations=[(0, 1, 0.7)])
 
 
 def test_a_name_cut_short_by_its_window_gives_way_to_the_whole_one():
-    first = found(("A", 10, 15, 0.9), ("B", 95, 100, 0.99), relations=[(0, 1, 0.9)])
-    joined = join([Window(0, 100), Window(50, 150)], [first, found(("B", 45, 60, 0.6))])
-    assert joined == found(("A", 10, 15, 0.9), ("B", 95, 110, 0.6))
+    first = extraction(("A", 10, 15, 0.9), ("B", 95, 100, 0.99), relations=[(0, 1, 0.9)])
+    joined = join([Window(0, 100), Window(50, 150)], [first, extraction(("B", 45, 60, 0.6))])
+    assert joined == extraction(("A", 10, 15, 0.9), ("B", 95, 110, 0.6))

@@ -14,6 +14,7 @@ TYPES = range(4)
 
 
 def by_gliner2(joint, spans, logits, links, sides):
+    """Return what GLiNER2's decoder chooses: each span's type, and the sorted (relation, head, tail)."""
     schema = JointSchema()
     for label in TYPES:
         schema.entity(str(label))
@@ -34,10 +35,12 @@ def by_gliner2(joint, spans, logits, links, sides):
     offsets = {"start_mappings": range(200), "end_mappings": range(1, 201)}
     scores = CandidateScoreSet("x" * 200, tuple(mentions), edges=tuple(edges), **offsets)
     result = joint._decode(scores, compile_schema(schema), CONFIG)
-    place = {each.id: spans.index((each.start, each.end)) for each in result.entities}
+    span_by_id = {entity.id: spans.index((entity.start, entity.end)) for entity in result.entities}
     return (
-        {place[each.id]: int(each.type) for each in result.entities},
-        sorted((int(each.type), place[each.head], place[each.tail]) for each in result.relations),
+        {span_by_id[entity.id]: int(entity.type) for entity in result.entities},
+        sorted(
+            (int(relation.type), span_by_id[relation.head], span_by_id[relation.tail]) for relation in result.relations
+        ),
     )
 
 
@@ -50,12 +53,12 @@ def test_it_chooses_what_gliner2s_greedy_decoder_does(stock_engine, words, longe
     joint = stock_engine.reader.joint
     taken = 0
     for seed in range(rounds):
-        draw = Random(seed)
-        spans = sorted({(start, start + draw.randint(1, longest)) for start in range(words)})
-        logits = np.array([[draw.gauss(mean, 3) for _ in TYPES] for _ in spans], np.float32)
-        sides = [[draw.sample(TYPES, draw.randint(1, 4)) for _ in range(2)] for _ in range(3)]
-        pairs = sorted({(draw.randrange(3), *draw.sample(range(len(spans)), 2)) for _ in range(14)})
-        links = [Link(draw.uniform(0, 4), *pair, *sides[pair[0]]) for pair in pairs]
+        random = Random(seed)
+        spans = sorted({(start, start + random.randint(1, longest)) for start in range(words)})
+        logits = np.array([[random.gauss(mean, 3) for _ in TYPES] for _ in spans], np.float32)
+        sides = [[random.sample(TYPES, random.randint(1, 4)) for _ in range(2)] for _ in range(3)]
+        pairs = sorted({(random.randrange(3), *random.sample(range(len(spans)), 2)) for _ in range(14)})
+        links = [Link(random.uniform(0, 4), *pair, *sides[pair[0]]) for pair in pairs]
         types, chosen = decode(spans, logits, links)
         assert (types, sorted(link[1:4] for link in chosen)) == by_gliner2(joint, spans, logits, links, sides), seed
         taken += len(chosen)

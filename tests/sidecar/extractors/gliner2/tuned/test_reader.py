@@ -34,17 +34,20 @@ HEADS = {
 
 
 def rows(engine, ontology, texts):
-    return [engine._rows(engine._prompts(ontology)[:1], text)[0] for text in texts]
+    return [engine._window_rows(engine._prompts_for(ontology), text).main for text in texts]
 
 
-def items(extractions):
-    """Every mention and relation, with its confidence."""
-    found = {}
-    for number, each in enumerate(extractions):
-        spans = [(number, span.label, span.start, span.end) for span in each.entities]
-        found |= {place: span.confidence for place, span in zip(spans, each.entities, strict=True)}
-        found |= {(spans[one.head], one.label, spans[one.tail]): one.confidence for one in each.relations}
-    return found
+def confidences(extractions):
+    """Return the confidence of every mention and relation, under a key that identifies it."""
+    by_key = {}
+    for number, extraction in enumerate(extractions):
+        spans = [(number, span.label, span.start, span.end) for span in extraction.entities]
+        by_key |= {key: span.confidence for key, span in zip(spans, extraction.entities, strict=True)}
+        by_key |= {
+            (spans[relation.head], relation.label, spans[relation.tail]): relation.confidence
+            for relation in extraction.relations
+        }
+    return by_key
 
 
 def random_checkpoint(folder, stand_in, **heads):
@@ -63,21 +66,23 @@ def random_checkpoint(folder, stand_in, **heads):
 
 @pytest.fixture(scope="module")
 def expected(stock_engine):
-    return items(stock_engine.reader.read([row])[0] for row in rows(stock_engine, bundled(), TEXTS + AWKWARD))
+    return confidences(stock_engine.reader.read([row])[0] for row in rows(stock_engine, bundled(), TEXTS + AWKWARD))
 
 
 def test_in_fp32_it_finds_exactly_what_gliner2_does(stand_in, expected):
     engine = engine_for(stand_in, precision="fp32")
     assert isinstance(engine.reader, TunedReader)
     assert len(expected) > 50
-    assert items(engine.reader.read(rows(engine, bundled(), TEXTS + AWKWARD))) == pytest.approx(expected, abs=1e-3)
+    assert confidences(engine.reader.read(rows(engine, bundled(), TEXTS + AWKWARD))) == pytest.approx(
+        expected, abs=1e-3
+    )
 
 
 def test_in_half_precision_it_finds_nearly_the_same(stand_in, expected, device):
     settings = {"device": "auto"} if device == "cuda" else {"precision": "bf16"}
     engine = engine_for(stand_in, value_pass=False, **settings)
     assert (engine.info().device, engine.info().precision) == (device, {"cpu": "bf16", "cuda": "fp16"}[device])
-    found = items(engine.extract(bundled(), TEXTS + AWKWARD).extractions)
+    found = confidences(engine.extract(bundled(), TEXTS + AWKWARD).extractions)
     assert 2 * len(found.keys() & expected.keys()) / (len(found) + len(expected)) >= 0.97
 
 
@@ -87,8 +92,8 @@ def test_a_deberta_batch_of_several_ontologies_is_read_as_gliner2_reads_each_row
     tuned, stock = engine_for(checkpoint, precision="fp32", device=device), engine_for(checkpoint, tuned=False)
     batch = [row for ontology in (OPEN, NODES, bundled()) for row in rows(tuned, ontology, TEXTS[:3] + AWKWARD)]
     alone = [stock.reader.read([row])[0] for row in batch]
-    assert sum(len(each.relations) for each in alone) > 5
-    assert items(tuned.reader.read(batch)) == pytest.approx(items(alone), abs=1e-3)
+    assert sum(len(extraction.relations) for extraction in alone) > 5
+    assert confidences(tuned.reader.read(batch)) == pytest.approx(confidences(alone), abs=1e-3)
 
 
 @pytest.mark.parametrize("heads", [{"candidate_pool": "per_query"}, {"candidate_attention_layers": 1}], ids=str)

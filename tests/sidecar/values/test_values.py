@@ -98,8 +98,8 @@ AMBIGUOUS = {
 
 @pytest.mark.parametrize(("label", "text"), [(label, text) for label in READ for text in READ[label]])
 def test_a_value_is_read_against_the_day_of_its_turn(label, text):
-    found = as_properties(read(Wording(label=label, text=text, today=FRIDAY)))
-    assert [each for each in found.values() if each is not None] == READ[label][text]
+    properties = as_properties(read(Wording(label=label, text=text, today=FRIDAY)))
+    assert [value for value in properties.values() if value is not None] == READ[label][text]
 
 
 @pytest.mark.parametrize(("label", "text"), [(label, text) for label in AMBIGUOUS for text in AMBIGUOUS[label]])
