@@ -1,4 +1,4 @@
-"""Workers, in this process or their own."""
+"""Helpers that run a worker, in this process or in one of its own."""
 
 import os
 import subprocess
@@ -14,18 +14,20 @@ def worker(client, sidecar, **settings):
 
 
 def drain(client, sidecar, **settings):
-    """Works until nothing can be claimed, without waiting out any backoff."""
+    """Do jobs until none can be claimed. A job that failed is tried again at once, without its backoff."""
     working = worker(client, sidecar, **settings)
     while working.step():
         client.query("MATCH (j:HygmJob {state: 'queued'}) REMOVE j.due")
 
 
 def spawn(*arguments, **environment):
+    """Start the `hygm` command in the background, and return its process."""
     return subprocess.Popen([sys.executable, "-m", "hygm_client", *map(str, arguments)], env=os.environ | environment)
 
 
 def eventually(condition, seconds=120):
+    """Wait until the condition holds, or fail."""
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.monotonic() < deadline, f"the condition was still false after {seconds} seconds"
         time.sleep(0.05)

@@ -1,133 +1,149 @@
-"""An episode's KG and GI files, from its transcript."""
+"""Builds an episode's KG and GI documents from its transcript and from what the models found in it."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from functools import cached_property
 
-from hygm_client.corpus import drafting, timing
 from hygm_client.corpus.details import Details
-from hygm_client.corpus.drafting import Draft, Stretch
-from hygm_client.corpus.editing import define, link
-from hygm_client.corpus.mentions import EDGES
-from hygm_client.corpus.models import Named
-from hygm_client.corpus.names import PREFIXES, Names, new_node
+from hygm_client.corpus.documents import add_edge, add_node
+from hygm_client.corpus.episode_entities import EpisodeEntities, is_proper_name
+from hygm_client.corpus.insight_drafts import PROMPT_VERSION, Draft, TextRange, find_quote
+from hygm_client.corpus.mentions import MENTION_EDGE_TYPES
+from hygm_client.corpus.model_calls import EntitySpan
+from hygm_client.corpus.names import ID_PREFIXES
+from hygm_client.corpus.position_hints import position_hint
 from hygm_client.corpus.transcripts import Transcript
 from hygm_procedures.core.errors import InvalidArgumentError
 from hygm_procedures.corpus import ids
 from hygm_procedures.corpus.artifacts import VERSIONS, Json, node, nodes_of
-from hygm_procedures.facts.identity import is_lowercase
-from hygm_procedures.facts.pronouns import Referent, resolve
 
-MOST_TOPICS = 10
-
-_ANONYMOUS = re.compile(r"(speaker|spk|voice|unknown|host|guest)( speaker)?[ _-]?(\d*|[a-z])", re.IGNORECASE)
+MAX_TOPICS = 10
 
 
-@dataclass
 class Author:
-    """`reference` is the transcript's file name."""
+    """Writes the two documents of one episode. Call `build_kg` first, so that the GI can use the names it found."""
 
-    transcript: Transcript
-    details: Details
-    reference: str
-
-    def __post_init__(self) -> None:
-        flags = {"title": "--title", "podcast": "--podcast", "published": "--date"}
-        if missing := [flag for name, flag in flags.items() if not asdict(self.details)[name]]:
+    def __init__(self, transcript: Transcript, details: Details, transcript_file_name: str) -> None:
+        if not (details.title and details.podcast and details.published):
+            required = {"--title": details.title, "--podcast": details.podcast, "--date": details.published}
+            missing = [flag for flag, value in required.items() if not value]
             raise InvalidArgumentError(f"the episode needs {', '.join(missing)}, or a --feed that has them")
-        self._names = Names()
-        for name in (*self.details.hosts, *self.details.guests):
-            self._names.add(new_node("Person", name))
-        # "Speaker 1" is somebody else in every episode.
-        named = (each for each in self.transcript.speakers if not _ANONYMOUS.fullmatch(each))
-        self._speakers = {name: self._entity("Person", name) or self._added("Person", name) for name in named}
-
-    @cached_property
-    def episode_id(self) -> str:
-        details = self.details
-        return details.episode_id or f"ep-{ids.digest(details.podcast, details.title, f'{details.published:%F}')}"
+        self.transcript = transcript
+        id_from_details = f"ep-{ids.digest(details.podcast, details.title, f'{details.published:%F}')}"
+        self.episode_id = details.episode_id or id_from_details
+        self._details = details
+        self._published = details.published
+        self._transcript_file_name = transcript_file_name
+        self._podcast_node_id = f"podcast:{ids.slug(details.podcast)}"
+        self._episode_node_id = f"episode:{ids.bare(self.episode_id)}"
+        self._entities = EpisodeEntities(transcript, details)
 
     @property
     def hosts(self) -> list[Json]:
-        """Where none is named, whoever speaks first and is not a named guest."""
-        guests = [new_node("Person", name) for name in self.details.guests]
-        first = [each for each in self._speakers.values() if each not in guests][:1]
-        return [new_node("Person", name) for name in self.details.hosts] or first
+        """The hosts' nodes. If no host is named, it is the first speaker who is not a named guest."""
+        return self._entities.hosts
 
-    def kg(self, spans: Mapping[str, list[Named]], model: str) -> Json:
-        """`spans` are what NER found in the stretches of the transcript."""
-        now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        extraction = {"model_version": f"provider:{model}", "extracted_at": now, "transcript_ref": self.reference}
-        kg = self._document(VERSIONS["kg"], extraction=extraction)
-        podcast, episode = (each["id"] for each in kg["nodes"])
-        hosts, guests = self.hosts, [new_node("Person", name) for name in self.details.guests]
-        for person in (*hosts, *guests, *self._speakers.values()):
-            role, edge_type = ("host", "HOSTS") if person in hosts else ("guest", "GUESTS_ON")
-            define(kg, person | {"properties": person["properties"] | {"role": role}})
-            link(kg, person["id"], edge_type, podcast)
-        found = [(span.label, text[span.start : span.end]) for text in spans for span in spans[text]]
-        # The longest first, so that "Maya" finds "Maya Hutchinson".
-        names = sorted({each for each in found if each[0] in PREFIXES}, key=lambda each: (-len(each[1]), each))
-        labels = Counter(text.lower() if text.istitle() else text for label, text in found if label == "Topic")
-        entities = [self._entity(*each) for each in names if _is_name(*each)]
-        topics = [
-            node(f"topic:{ids.slug(x)}", "Topic", label=x, slug=ids.slug(x)) for x, _ in labels.most_common(MOST_TOPICS)
-        ]
-        for each in filter(None, (*entities, *topics)):
-            define(kg, each)
-            link(kg, each["id"], "MENTIONS", episode)
+    def build_kg(self, spans_by_text: Mapping[str, list[EntitySpan]], model: str) -> Json:
+        """Return the KG document, given the entities that this model found in each line of the transcript."""
+        extraction = {
+            "model_version": f"provider:{model}",
+            "extracted_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "transcript_ref": self._transcript_file_name,
+        }
+        kg = self._new_document(VERSIONS["kg"], extraction=extraction)
+        self._add_hosts_and_guests(kg)
+        for mentioned in (*self._named_entities(spans_by_text), *_commonest_topics(spans_by_text)):
+            add_node(kg, mentioned)
+            add_edge(kg, mentioned["id"], "MENTIONS", self._episode_node_id)
         return kg
 
-    def gi(self, drafts: Mapping[Stretch, list[Draft]], model: str) -> Json:
-        gi = self._document(VERSIONS["gi"], model_version=model, prompt_version=drafting.PROMPT_VERSION)
-        episode = f"episode:{ids.bare(self.episode_id)}"
-        for person in self._speakers.values():
-            define(gi, person)
-            link(gi, person["id"], "SPOKE_IN", episode)
-        quotes: dict[Stretch, str] = {}
-        drafted = [(part, each) for part in drafts for each in drafts[part]]
-        for index, (part, draft) in enumerate(drafted):
-            found = sorted(set(filter(None, (drafting.locate(self.transcript, each, part) for each in draft.quotes))))
-            insight = self._insight(index, draft, found, part)
-            define(gi, insight)
-            link(gi, episode, "HAS_INSIGHT", insight["id"])
-            for stretch in found:
-                quotes[stretch] = quotes.get(stretch) or self._add_quote(gi, len(quotes), stretch)
-                link(gi, insight["id"], "SUPPORTED_BY", quotes[stretch])
-            for node_type, names in (("Person", draft.people), ("Organization", draft.organizations)):
-                for each in filter(None, (self._entity(node_type, name) for name in names if self._is_heard(name))):
-                    define(gi, each)
-                    link(gi, insight["id"], EDGES[node_type], each["id"])
+    def build_gi(self, drafts_by_part: Mapping[TextRange, list[Draft]], model: str) -> Json:
+        """Return the GI document, given the insights that this LLM drafted from each part of the transcript."""
+        gi = self._new_document(VERSIONS["gi"], model_version=model, prompt_version=PROMPT_VERSION)
+        for speaker in self._entities.speakers.values():
+            add_node(gi, speaker)
+            add_edge(gi, speaker["id"], "SPOKE_IN", self._episode_node_id)
+
+        quote_ids: dict[TextRange, str] = {}
+        all_drafts = [(part, draft) for part, drafts in drafts_by_part.items() for draft in drafts]
+        for index, (part, draft) in enumerate(all_drafts):
+            quotes = self._find_quotes(draft, part)
+            insight = self._insight_node(index, draft, quotes, part)
+            add_node(gi, insight)
+            add_edge(gi, self._episode_node_id, "HAS_INSIGHT", insight["id"])
+            for quote in quotes:
+                if quote not in quote_ids:
+                    quote_ids[quote] = self._add_quote(gi, len(quote_ids), quote)
+                add_edge(gi, insight["id"], "SUPPORTED_BY", quote_ids[quote])
+            self._add_mentions(gi, insight["id"], "Person", draft.people)
+            self._add_mentions(gi, insight["id"], "Organization", draft.organizations)
         return gi
 
-    def _document(self, version: str, **header: object) -> Json:
-        details = self.details
-        assert details.podcast
-        assert details.published
-        podcast_id = f"podcast:{ids.slug(details.podcast)}"
-        nodes = [
-            node(podcast_id, "Podcast", title=details.podcast, rss_url=details.rss_url, publisher=details.publisher),
-            node(
-                f"episode:{ids.bare(self.episode_id)}",
-                "Episode",
-                podcast_id=podcast_id,
-                title=details.title,
-                publish_date=details.published.isoformat().replace("+00:00", "Z"),
-                audio_url=details.audio_url,
-                duration_ms=details.duration_ms,
-            ),
-        ]
-        document = {"schema_version": version, **header, "episode_id": self.episode_id, "nodes": nodes, "edges": []}
-        link(document, podcast_id, "HAS_EPISODE", nodes[1]["id"])
+    def _new_document(self, schema_version: str, **header: object) -> Json:
+        """Return a document that holds only the show, the episode and the edge between them."""
+        details = self._details
+        podcast = node(
+            self._podcast_node_id,
+            "Podcast",
+            title=details.podcast,
+            rss_url=details.rss_url,
+            publisher=details.publisher,
+        )
+        episode = node(
+            self._episode_node_id,
+            "Episode",
+            podcast_id=self._podcast_node_id,
+            title=details.title,
+            publish_date=self._published.isoformat().replace("+00:00", "Z"),
+            audio_url=details.audio_url,
+            duration_ms=details.duration_ms,
+        )
+        document = {
+            "schema_version": schema_version,
+            **header,
+            "episode_id": self.episode_id,
+            "nodes": [podcast, episode],
+            "edges": [],
+        }
+        add_edge(document, self._podcast_node_id, "HAS_EPISODE", self._episode_node_id)
         return document
 
-    def _insight(self, index: int, draft: Draft, quotes: list[Stretch], part: Stretch) -> Json:
-        """The GI schema requires a position, so one with no quote is put where its part of the transcript starts."""
-        starts = [self.transcript.cues_between(*each)[0].start_ms for each in quotes or [part]]
-        length = self.details.duration_ms or self.transcript.length_ms
+    def _add_hosts_and_guests(self, kg: Json) -> None:
+        """Add the people who take part. Every speaker who is not a host is a guest."""
+        hosts = self.hosts
+        for person in (*hosts, *self._entities.named_guests, *self._entities.speakers.values()):
+            is_host = person in hosts
+            properties = person["properties"] | {"role": "host" if is_host else "guest"}
+            add_node(kg, person | {"properties": properties})
+            add_edge(kg, person["id"], "HOSTS" if is_host else "GUESTS_ON", self._podcast_node_id)
+
+    def _named_entities(self, spans_by_text: Mapping[str, list[EntitySpan]]) -> list[Json]:
+        """Return the nodes of the people and organisations that the model found."""
+        typed_names: set[tuple[str, str]] = set()
+        for text, spans in spans_by_text.items():
+            typed_names.update((span.label, text[span.start : span.end]) for span in spans if span.label in ID_PREFIXES)
+        # The longest names come first, so that "Maya" matches "Maya Hutchinson".
+        longest_first = sorted(typed_names, key=lambda typed_name: (-len(typed_name[1]), typed_name))
+        entities = []
+        for node_type, name in longest_first:
+            if not is_proper_name(node_type, name):
+                continue
+            entity = self._entities.find_or_add(node_type, name)
+            if entity is not None:
+                entities.append(entity)
+        return entities
+
+    def _find_quotes(self, draft: Draft, part: TextRange) -> list[TextRange]:
+        """Return the places of those of the draft's quotes that are really in the transcript, in order."""
+        places = {find_quote(self.transcript, quote, part) for quote in draft.quotes}
+        return sorted(place for place in places if place is not None)
+
+    def _insight_node(self, index: int, draft: Draft, quotes: list[TextRange], part: TextRange) -> Json:
+        """Return the node for a drafted insight, which is grounded if it has a quote."""
+        # The GI schema requires a position, so an insight with no quote is put at the start of its part.
+        places = quotes or [part]
+        starts_ms = [self.transcript.cues_between(place.start, place.end)[0].start_ms for place in places]
+        length_ms = self._details.duration_ms or self.transcript.length_ms
         return node(
             ids.insight_id(self.episode_id, index, draft.text),
             "Insight",
@@ -135,51 +151,58 @@ class Author:
             episode_id=self.episode_id,
             grounded=bool(quotes),
             insight_type=draft.insight_type,
-            position_hint=timing.hint(sum(starts) / len(starts), length) if length else None,
+            position_hint=position_hint(sum(starts_ms) / len(starts_ms), length_ms) if length_ms else None,
         )
 
-    def _add_quote(self, gi: Json, index: int, stretch: Stretch) -> str:
-        text, cues = self.transcript.text[stretch.start : stretch.end], self.transcript.cues_between(*stretch)
-        speaker = self._speakers.get(cues[0].speaker or "") if len({cue.speaker for cue in cues}) == 1 else None
-        quote_id = ids.quote_id(self.episode_id, index, text, *stretch)
+    def _add_quote(self, gi: Json, index: int, place: TextRange) -> str:
+        """Add a Quote node, with an edge to its speaker if it has exactly one, and return its id."""
+        text = self.transcript.text[place.start : place.end]
+        cues = self.transcript.cues_between(place.start, place.end)
+        speaker_name = cues[0].speaker
+        speaker_id = None
+        if speaker_name in self._entities.speakers and all(cue.speaker == speaker_name for cue in cues):
+            speaker_id = self._entities.speakers[speaker_name]["id"]
+        quote_id = ids.quote_id(self.episode_id, index, text, place.start, place.end)
         quote = node(
             quote_id,
             "Quote",
             text=text,
             episode_id=self.episode_id,
-            speaker_id=speaker and speaker["id"],
-            char_start=stretch.start,
-            char_end=stretch.end,
+            speaker_id=speaker_id,
+            char_start=place.start,
+            char_end=place.end,
             timestamp_start_ms=cues[0].start_ms,
             timestamp_end_ms=cues[-1].end_ms,
-            transcript_ref=self.reference,
+            transcript_ref=self._transcript_file_name,
         )
-        define(gi, quote)
-        if speaker:
-            link(gi, quote_id, "SPOKEN_BY", speaker["id"])
+        add_node(gi, quote)
+        if speaker_id is not None:
+            add_edge(gi, quote_id, "SPOKEN_BY", speaker_id)
         return quote_id
 
-    def _entity(self, node_type: str, name: str) -> Json | None:
-        """The one in this episode whom the name fits, or a new one. None if it fits several."""
-        fitting = self._names.fitting(name, node_type)
-        if len(fitting) > 1:
-            return None
-        return self._names.nodes[fitting.pop()] if fitting else self._added(node_type, name)
-
-    def _added(self, node_type: str, name: str) -> Json:
-        self._names.add(added := new_node(node_type, name.strip()))
-        return added
-
-    def _is_heard(self, name: str) -> bool:
-        """An LLM can invent a name as easily as a quote."""
-        known = self._names.fitting(name) or name.strip().casefold() in self.transcript.text.casefold()
-        return bool(known) and any(map(str.isalpha, name)) and not _ANONYMOUS.fullmatch(name)
+    def _add_mentions(self, gi: Json, insight_id: str, node_type: str, names: list[str]) -> None:
+        """Link an insight to those whom the LLM says that it mentions, unless a name is invented or ambiguous."""
+        for name in names:
+            if not self._entities.occurs_in_episode(name):
+                continue
+            entity = self._entities.find_or_add(node_type, name)
+            if entity is not None:
+                add_node(gi, entity)
+                add_edge(gi, insight_id, MENTION_EDGE_TYPES[node_type], entity["id"])
 
 
-def _is_name(label: str, text: str) -> bool:
-    usable = resolve(label, text, "document", None) in (Referent.A_PERSON, Referent.AS_TYPED)
-    return usable and any(map(str.isalpha, text)) and not is_lowercase(text) and not _ANONYMOUS.fullmatch(text)
+def _commonest_topics(spans_by_text: Mapping[str, list[EntitySpan]]) -> list[Json]:
+    """Return nodes for the topics that the model found most often. "Soil" and "soil" count as one."""
+    counts: Counter[str] = Counter()
+    for text, spans in spans_by_text.items():
+        for span in spans:
+            if span.label == "Topic":
+                label = text[span.start : span.end]
+                counts[label.lower() if label.istitle() else label] += 1
+    labels = [label for label, _ in counts.most_common(MAX_TOPICS)]
+    return [node(f"topic:{ids.slug(label)}", "Topic", label=label, slug=ids.slug(label)) for label in labels]
 
 
 def grounding_of(gi: Json) -> Counter[bool]:
-    return Counter(each["properties"]["grounded"] for each in nodes_of(gi, "Insight"))
+    """Count a GI document's grounded (True) and ungrounded (False) insights."""
+    return Counter(insight["properties"]["grounded"] for insight in nodes_of(gi, "Insight"))

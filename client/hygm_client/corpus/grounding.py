@@ -1,4 +1,4 @@
-"""The triggers that keep `grounded` right when evidence is added or deleted in plain Cypher."""
+"""The triggers that keep an insight's `grounded` correct when its evidence is added or deleted in plain Cypher."""
 
 import hashlib
 
@@ -16,26 +16,30 @@ ANY_CORPUS = (
 
 
 def is_grounding(trigger_name: str) -> bool:
+    """Return whether a trigger with this name is one of the grounding triggers."""
     return trigger_name.startswith(_NAME_PREFIX)
 
 
 def has_corpus(client: Client) -> bool:
-    """Tell whether any corpus has an episode."""
+    """Return whether any corpus has an episode."""
     return bool(client.query(ANY_CORPUS))
 
 
 def triggers(prefix: str) -> dict[str, str]:
-    """Each one's definition by its name. Deleting a quote deletes its edges, so it needs none of its own."""
-    types = ", ".join(f"'{each}'" for each in sorted(evidentiary()))
+    """Return the definitions of the two triggers, by name. One is for new edges, and one for deleted edges.
+
+    Deleting a quote deletes its edges, so that needs no trigger of its own.
+    """
+    evidence_types = ", ".join(f"'{edge_type}'" for edge_type in sorted(evidentiary()))
     # Matching by id leaves out an insight that was deleted along with its edges.
-    regrounding = (
-        f"WITH e WHERE type(e) IN [{types}] WITH DISTINCT id(startNode(e)) AS id MATCH (i) WHERE id(i) = id "
+    update_grounded = (
+        f"WITH e WHERE type(e) IN [{evidence_types}] WITH DISTINCT id(startNode(e)) AS id MATCH (i) WHERE id(i) = id "
         f"WITH i WHERE i:{HYGM_LABEL} AND i:{quoted(prefix + 'Insight')} AND i.corpus IS NOT NULL "
-        f"OPTIONAL MATCH (i)-[r]->() WHERE type(r) IN [{types}] WITH i, count(r) > 0 AS grounded "
+        f"OPTIONAL MATCH (i)-[r]->() WHERE type(r) IN [{evidence_types}] WITH i, count(r) > 0 AS grounded "
         "SET i.grounded = grounded"
     )
     definitions = (
-        f"ON --> {event.upper()} BEFORE COMMIT EXECUTE UNWIND {event}dEdges AS e {regrounding}"
-        for event in ("create", "delete")
+        f"ON --> CREATE BEFORE COMMIT EXECUTE UNWIND createdEdges AS e {update_grounded}",
+        f"ON --> DELETE BEFORE COMMIT EXECUTE UNWIND deletedEdges AS e {update_grounded}",
     )
     return {_NAME_PREFIX + hashlib.sha256(text.encode()).hexdigest()[:8]: text for text in definitions}

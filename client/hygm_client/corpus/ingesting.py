@@ -1,10 +1,11 @@
-"""Loads an episode from its transcript."""
+"""`hygm corpus ingest`: loads an episode from its transcript."""
 
 from neo4j import Transaction
 
 from hygm_client.client import Client
-from hygm_client.corpus import drafting, models
 from hygm_client.corpus.authoring import Author
+from hygm_client.corpus.insight_drafts import draft_insights, split_into_parts
+from hygm_client.corpus.model_calls import EntitySpan, find_entities
 from hygm_client.terminal.printing import Track
 from hygm_procedures.api.sidecar_client import Model
 from hygm_procedures.core.settings import Settings
@@ -12,19 +13,25 @@ from hygm_procedures.corpus.artifacts import Json
 
 
 def ingest(client: Client, corpus: str, author: Author, model: Model, settings: Settings, track: Track) -> Json:
-    """Both files or neither. With an LLM in the settings it drafts insights too. Gives the GI file."""
+    """Build an episode's KG and GI documents, load both in one transaction, and return the GI document.
+
+    Insights are drafted only if the settings name an LLM.
+    """
     transcript = author.transcript
-    parts = list(drafting.parts(transcript))
-    spans: dict[str, list[models.Named]] = {}
+    parts = list(split_into_parts(transcript))
+
+    spans_by_text: dict[str, list[EntitySpan]] = {}
     for part in track(parts, "Finding entities"):
         lines = transcript.text[part.start : part.end].splitlines()
-        spans |= models.recognise(model, (transcript.without_speaker(line) for line in lines))
-    kg = author.kg(spans, model.info().model)
+        spans_by_text |= find_entities(model, [transcript.without_speaker(line) for line in lines])
+    kg = author.build_kg(spans_by_text, model.info().model)
+
     if settings.llm_url:
-        drafts = {part: drafting.draft(settings, transcript, part) for part in track(parts, "Drafting insights")}
-        gi = author.gi(drafts, settings.llm_model or "unnamed")
+        drafts = {part: draft_insights(settings, transcript, part) for part in track(parts, "Drafting insights")}
+        gi = author.build_gi(drafts, settings.llm_model or "unnamed")
     else:
-        gi = author.gi({}, "none")
+        gi = author.build_gi({}, "none")
+
     segments = [
         {"start": cue.start_ms / 1000, "end": cue.end_ms / 1000, "speaker_label": cue.speaker, "text": cue.text}
         for cue in transcript.cues

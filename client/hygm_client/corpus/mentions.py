@@ -2,32 +2,40 @@
 
 from collections.abc import Mapping, Sequence
 
-from hygm_client.corpus.editing import define, link
-from hygm_client.corpus.models import Named
-from hygm_client.corpus.names import PREFIXES, Names, new_node
+from hygm_client.corpus.documents import add_edge, add_node
+from hygm_client.corpus.model_calls import EntitySpan
+from hygm_client.corpus.names import ID_PREFIXES, NameIndex, has_a_letter, named_node
 from hygm_procedures.corpus.artifacts import Json, nodes_of, text_of
 from hygm_procedures.corpus.episode import Episode
 from hygm_procedures.facts.identity import is_lowercase
 
-EDGES = {"Person": "MENTIONS_PERSON", "Organization": "MENTIONS_ORG"}
+MENTION_EDGE_TYPES = {"Person": "MENTIONS_PERSON", "Organization": "MENTIONS_ORG"}
 
 
-def known_names(episodes: Sequence[Episode], spans: Mapping[str, list[Named]]) -> Names:
-    """With the organisations that NER found and the corpus lacks, the longest first so that their parts fit them."""
-    names = Names()
-    for document in (each for episode in episodes for each in episode.documents()):
-        for node in nodes_of(document, *PREFIXES):
-            names.add(node)
-    found = {text[each.start : each.end] for text in spans for each in spans[text] if each.label == "Organization"}
-    for name in sorted(found, key=lambda name: (-len(name), name)):
-        if any(map(str.isalpha, name)) and not is_lowercase(name) and not names.fitting(name):
-            names.add(new_node("Organization", name))
+def index_names(episodes: Sequence[Episode], spans_by_text: Mapping[str, list[EntitySpan]]) -> NameIndex:
+    """Return an index of the corpus's people and organisations, and of the new organisations that the model found."""
+    names = NameIndex()
+    for episode in episodes:
+        for document in episode.documents():
+            for entity in nodes_of(document, *ID_PREFIXES):
+                names.add(entity)
+
+    organisations: set[str] = set()
+    for text, spans in spans_by_text.items():
+        organisations.update(text[span.start : span.end] for span in spans if span.label == "Organization")
+    # The longest names come first, so that "Nimbus" matches "Nimbus Labs" instead of becoming a second organisation.
+    for name in sorted(organisations, key=lambda name: (-len(name), name)):
+        if has_a_letter(name) and not is_lowercase(name) and not names.matching_ids(name):
+            names.add(named_node("Organization", name))
     return names
 
 
-def link_mentions(gi: Json, names: Names, spans: Mapping[str, list[Named]]) -> None:
+def link_mentions(gi: Json, names: NameIndex, spans_by_text: Mapping[str, list[EntitySpan]]) -> None:
+    """Add to a GI document an edge from each insight to each person or organisation that it names."""
     for insight in nodes_of(gi, "Insight"):
         text = text_of(insight, "text")
-        for node_id, confidence in sorted(names.mentioned_in(text, spans.get(text, ())).items()):
-            define(gi, names.nodes[node_id])
-            link(gi, insight["id"], EDGES[names.nodes[node_id]["type"]], node_id, confidence=round(confidence, 2))
+        confidences = names.mentioned_in(text, spans_by_text.get(text, ()))
+        for node_id, confidence in sorted(confidences.items()):
+            entity = names.nodes[node_id]
+            add_node(gi, entity)
+            add_edge(gi, insight["id"], MENTION_EDGE_TYPES[entity["type"]], node_id, confidence=round(confidence, 2))

@@ -11,25 +11,28 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from pydantic import BaseModel, ConfigDict, ValidationError
 from tenacity import RetryCallState, retry, retry_if_exception, stop_after_attempt, stop_before_delay
 
-from hygm_client.llm.completions import answer_of
+from hygm_client.llm.completions import extract_answer
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
 
-REPLY_BYTES = 1 << 20
-TRIES = 4
-RETRY_SECONDS = 120
+MAX_REPLY_BYTES = 1 << 20
+MAX_TRIES = 4
+MAX_RETRY_SECONDS = 120
 
 _ROUTE = "/chat/completions"
-_BUSY = (429, 500, 502, 503, 504)
-_ADVICE = {
+_BUSY_STATUSES = (429, 500, 502, 503, 504)
+_ADVICE_BY_STATUS = {
     400: "check HYGM_LLM_MODEL, and that the model has structured output and a context that holds the request",
     429: "the key is over its rate limit or out of credit, so try later or see the provider's account",
 }
-_OVER_CONTEXT = re.compile(r"context[ _](?:length|size|window)|maximum model length", re.IGNORECASE)
+_CONTEXT_OVERFLOW = re.compile(r"context[ _](?:length|size|window)|maximum model length", re.IGNORECASE)
 _PADDING = "\n" + " ." * 16
+"""A few meaningless tokens, which are added to a prompt to test whether the server reads all of it."""
 
 
 class Shape(BaseModel):
+    """The base of the models that describe a reply. Strict structured output requires that extra keys be forbidden."""
+
     model_config = ConfigDict(extra="forbid")
 
 
@@ -47,29 +50,33 @@ class PromptTooLongError(LlmFailedError):
 
 
 class _TemperatureRefusedError(LlmFailedError):
-    """OpenAI's reasoning models take no temperature but their own."""
+    """The server refused the request for its temperature, as OpenAI's reasoning models do."""
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """The key and the user's text go only to the address that the operator set."""
+    """Follows no redirect, so that the key and the user's text go only to the address that the operator set."""
 
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
 
 
 def ask(settings: Settings, instructions: str, message: str, shape: type[Reply]) -> Reply:
-    """An error never quotes the reply, which may quote the user, since it can be stored on a job."""
+    """Send the instructions and the message to the LLM, and return its reply as an instance of `shape`.
+
+    Any failure raises `LlmFailedError`. The error never quotes the reply, because the reply may quote the user and
+    the error can be stored on a job.
+    """
     try:
         completion = _complete(settings, instructions, message, shape)
         tokens = _prompt_tokens(completion)
-        if _could_be_cut(tokens, len(instructions) + len(message)):
-            # A prompt that was read whole counts more tokens once it is made longer.
-            padded = _complete(settings, instructions, message + _PADDING, shape)
-            if _prompt_tokens(padded) <= tokens:
+        if _prompt_may_be_cut(tokens, len(instructions) + len(message)):
+            # If the server read the whole prompt, then it counts more tokens for a longer one.
+            padded_completion = _complete(settings, instructions, message + _PADDING, shape)
+            if _prompt_tokens(padded_completion) <= tokens:
                 raise PromptTooLongError
-        return shape.model_validate_json(answer_of(completion))
+        return shape.model_validate_json(extract_answer(completion))
     except HTTPError as error:
-        raise LlmFailedError(f"the LLM answered {error.code}; {_advice(error)}") from None
+        raise LlmFailedError(f"the LLM returned HTTP status {error.code}; {_advice_for(error)}") from None
     except TimeoutError:
         raise LlmFailedError("the LLM did not answer in time; raise HYGM_LLM_TIMEOUT") from None
     except (OSError, HTTPException):
@@ -77,10 +84,11 @@ def ask(settings: Settings, instructions: str, message: str, shape: type[Reply])
     except ValidationError:
         raise LlmFailedError("the LLM's reply does not fit the schema; use a model with structured output") from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        raise LlmFailedError("the answer is not a chat completion; check HYGM_LLM_URL") from None
+        raise LlmFailedError("the response is not a chat completion; check HYGM_LLM_URL") from None
 
 
 def _complete(settings: Settings, instructions: str, message: str, shape: type[Shape]) -> Any:
+    """Return the server's chat completion. If the server refuses the temperature, ask again without one."""
     schema = {"name": "reply", "strict": True, "schema": shape.model_json_schema()}
     body = {
         "model": settings.llm_model,
@@ -94,54 +102,69 @@ def _complete(settings: Settings, instructions: str, message: str, shape: type[S
 
 
 def _prompt_tokens(completion: dict[str, Any]) -> int:
+    """Return how many tokens of the prompt the server says that it read, or 0 if it does not say."""
     usage = completion.get("usage") or {}
     return int(usage.get("prompt_tokens") or 0)
 
 
-def _could_be_cut(tokens: int, characters: int) -> bool:
-    """Ollama cuts a prompt to about its context, or half of it, and says so only by the tokens that it counts.
+def _prompt_may_be_cut(tokens: int, characters: int) -> bool:
+    """Return whether the token count suggests that the server cut the prompt.
 
-    So a count is suspect when it is close to a usual size of a context, or too low for so many characters.
+    Ollama cuts a prompt to about its context size, or half of it, and the token count is the only sign of that.
     """
     if tokens < 1000:
         return False
-    return abs(tokens - round(tokens / 512) * 512) <= 4 or characters > 5.5 * tokens
+    nearest_usual_size = round(tokens / 512) * 512
+    looks_like_a_context_size = abs(tokens - nearest_usual_size) <= 4
+    too_few_for_the_text = characters > 5.5 * tokens
+    return looks_like_a_context_size or too_few_for_the_text
 
 
-def _advice(error: HTTPError) -> str:
+def _advice_for(error: HTTPError) -> str:
+    """Return what the operator should do about this HTTP status."""
     if 300 <= error.code < 400:
-        target = urljoin(error.url, error.headers.get("Location", "")).partition("?")[0].removesuffix(_ROUTE)
+        location = urljoin(error.url, error.headers.get("Location", ""))
+        target = location.partition("?")[0].removesuffix(_ROUTE)
         return f"it redirects to {target[:200]}, and no redirect is followed; if you trust it, set HYGM_LLM_URL to it"
     if error.code >= 500:
         return "try later, or see its log"
-    return _ADVICE.get(error.code, "check HYGM_LLM_URL, HYGM_LLM_MODEL and HYGM_LLM_KEY")
+    return _ADVICE_BY_STATUS.get(error.code, "check HYGM_LLM_URL, HYGM_LLM_MODEL and HYGM_LLM_KEY")
 
 
-def _pause(state: RetryCallState) -> float:
-    error = state.outcome and state.outcome.exception()
-    asked = error.headers.get("Retry-After", "") if isinstance(error, HTTPError) else ""
-    return float(asked if asked.isdecimal() else 2**state.attempt_number)
+def _is_busy(error: BaseException) -> bool:
+    return isinstance(error, HTTPError) and error.code in _BUSY_STATUSES
+
+
+def _seconds_before_retry(state: RetryCallState) -> float:
+    """Return the pause that the server asked for in `Retry-After`, or else one that doubles with each attempt."""
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, HTTPError):
+        retry_after = error.headers.get("Retry-After", "")
+        if retry_after.isdecimal():
+            return float(retry_after)
+    return float(2**state.attempt_number)
 
 
 @retry(
-    retry=retry_if_exception(lambda error: isinstance(error, HTTPError) and error.code in _BUSY),
-    wait=_pause,
-    stop=stop_after_attempt(TRIES) | stop_before_delay(RETRY_SECONDS),
+    retry=retry_if_exception(_is_busy),
+    wait=_seconds_before_retry,
+    stop=stop_after_attempt(MAX_TRIES) | stop_before_delay(MAX_RETRY_SECONDS),
     reraise=True,
 )
 def _post(settings: Settings, body: dict[str, Any]) -> Any:
+    """Send one request, and return the JSON response. It is tried again while the server is busy."""
     url = str(settings.llm_url).rstrip("/") + _ROUTE
     request = Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
     if key := settings.llm_key:
         request.add_unredirected_header("Authorization", f"Bearer {key.get_secret_value()}")
     try:
         with build_opener(_NoRedirects).open(request, timeout=settings.llm_timeout) as response:
-            return json.loads(response.read(REPLY_BYTES))
+            return json.loads(response.read(MAX_REPLY_BYTES))
     except HTTPError as error:
         with error:
-            complaint = error.read(REPLY_BYTES).decode(errors="replace")
-        if error.code in (400, 413, 422, 500) and _OVER_CONTEXT.search(complaint):
+            error_text = error.read(MAX_REPLY_BYTES).decode(errors="replace")
+        if error.code in (400, 413, 422, 500) and _CONTEXT_OVERFLOW.search(error_text):
             raise PromptTooLongError from None
-        if error.code in (400, 422) and "temperature" in body and "temperature" in complaint:
+        if error.code in (400, 422) and "temperature" in body and "temperature" in error_text:
             raise _TemperatureRefusedError from None
         raise

@@ -1,9 +1,10 @@
-"""Loads many sessions, with the model reading ahead of the writing."""
+"""Loads many sessions quickly, by having the model read the next turns while earlier ones are written."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from threading import Thread
+from typing import NamedTuple
 
 from hygm_client.client import Client
 from hygm_client.readers import Session
@@ -14,49 +15,61 @@ from hygm_procedures.core.errors import StaleOutputError
 from hygm_procedures.core.ids import Id
 
 AHEAD = 4
-"""Calls that wait for the model at once. They fill its batches, and leave half of HYGM_SIDECAR_WAITERS to others."""
+"""How many calls wait for the model at once. They fill its batches, and leave half of HYGM_SIDECAR_WAITERS free."""
+
+
+class _PendingRead(NamedTuple):
+    """Some turns that the model is reading, and its answers to come."""
+
+    request: Writing
+    future: Future[calls.Read]
 
 
 def load(client: Client, user: Id, sessions: Iterable[Session]) -> Iterator[Ingested]:
-    """A result for each transaction, in order. Stored turns are skipped, so loading again resumes."""
-    writings = (
-        Writing(user, each.session_id, turns, {"started_at": each.started_at})
-        for each in sessions
-        for turns in each.calls()
-    )
-    reading: deque[tuple[Writing, Future[calls.Read]]] = deque()
-    for writing in writings:
-        if len(reading) < AHEAD:
-            reading.append((writing, _start_reading(client, writing)))
+    """Ingest the sessions, and yield the result of each transaction in order.
+
+    Turns that are stored already are skipped, so loading again resumes an interrupted load.
+    """
+    pending: deque[_PendingRead] = deque()
+    for request in _requests_for(user, sessions):
+        if len(pending) < AHEAD:
+            pending.append(_start_reading(client, request))
             continue
-        oldest, read = reading.popleft()
-        wait([read])
-        reading.append((writing, _start_reading(client, writing)))
-        yield _commit(client, oldest, read)
-    while reading:
-        yield _commit(client, *reading.popleft())
+        oldest = pending.popleft()
+        wait([oldest.future])
+        # The next read starts before the commit, so that the model stays busy meanwhile.
+        pending.append(_start_reading(client, request))
+        yield _commit(client, oldest)
+    while pending:
+        yield _commit(client, pending.popleft())
 
 
-def _start_reading(client: Client, writing: Writing) -> Future[calls.Read]:
-    """Read in a daemon thread. Python waits at exit for a pool's threads, and so would wait for a hung sidecar."""
+def _requests_for(user: Id, sessions: Iterable[Session]) -> Iterator[Writing]:
+    """Yield a request for each transaction. A long session needs several."""
+    for session in sessions:
+        for turns in session.calls():
+            yield Writing(user, session.session_id, turns, {"started_at": session.started_at})
+
+
+def _start_reading(client: Client, request: Writing) -> _PendingRead:
+    """Have the model read the turns in the background."""
     future: Future[calls.Read] = Future()
 
     def read() -> None:
         try:
-            future.set_result(client.run(calls.read(writing)))
+            future.set_result(client.run(calls.read(request)))
         except Exception as error:
             future.set_exception(error)
 
+    # This is not a thread pool, because Python waits for a pool's threads at exit, and so for a hung sidecar.
     Thread(target=read, daemon=True).start()
-    return future
+    return _PendingRead(request, future)
 
 
-def _commit(client: Client, writing: Writing, read: Future[calls.Read]) -> Ingested:
+def _commit(client: Client, pending: _PendingRead) -> Ingested:
+    """Write the turns with the model's answers. If those are out of date by now, ingest the turns afresh."""
+    request = pending.request
     try:
-        return client.run(calls.commit(writing, read.result().answers))[0]
+        return client.run(calls.commit(request, pending.future.result().answers))[0]
     except StaleOutputError:
-        return _ingest(client, writing)
-
-
-def _ingest(client: Client, writing: Writing) -> Ingested:
-    return client.ingest(writing.user, writing.session, writing.turns or (), **writing.options)
+        return client.ingest(request.user, request.session, request.turns or (), **request.options)

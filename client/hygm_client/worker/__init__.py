@@ -1,1 +1,1 @@
-"""The process that empties the queue."""
+"""The worker: the process that takes jobs from the queue and does them. Start reading at `loop.py`."""

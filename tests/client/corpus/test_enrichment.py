@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hygm_client.corpus.enrichment import enrich, enriched
+from hygm_client.corpus.enrichment import enrich, enrich_episodes
 from hygm_procedures.api.episodes import Segment
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.api.spans import Extraction, Span
@@ -24,9 +24,9 @@ class Capitals:
 
     def extract(self, _, texts):
         def spans(text):
-            for found in re.finditer(r"[A-Z]\w+( [A-Z]\w+)*", text):
-                label = "Organization" if found[0].endswith("Labs") else "Person"
-                yield Span(label=label, start=found.start(), end=found.end(), confidence=0.8)
+            for match in re.finditer(r"[A-Z]\w+( [A-Z]\w+)*", text):
+                label = "Organization" if match[0].endswith("Labs") else "Person"
+                yield Span(label=label, start=match.start(), end=match.end(), confidence=0.8)
 
         return SimpleNamespace(extractions=[Extraction(entities=tuple(spans(text))) for text in texts])
 
@@ -37,12 +37,12 @@ def minilm():
 
 
 def episode(*documents, **fields):
-    files = {"kg" if "extraction" in each else "gi": each for each in documents}
+    files = {"kg" if "extraction" in document else "gi": document for document in documents}
     return Episode(episode_id=documents[0]["episode_id"], files=files, **fields)
 
 
 def ends(document, edge_type):
-    return sorted(each["to"] for each in document["edges"] if each["type"].startswith(edge_type))
+    return sorted(link["to"] for link in document["edges"] if link["type"].startswith(edge_type))
 
 
 @pytest.mark.parametrize(
@@ -61,12 +61,12 @@ def ends(document, edge_type):
 )
 def test_an_insight_mentions_whom_a_name_fits_alone(minilm, text, known, expected):
     stored = [episode(kg("e1", *known)), episode(gi("e2", insight(1, text)))]
-    assert ends(enriched(stored, minilm, Capitals())[1].document("gi"), "MENTIONS") == expected
+    assert ends(enrich_episodes(stored, minilm, Capitals())[1].document("gi"), "MENTIONS") == expected
 
 
 def test_without_ner_only_whole_names_match(minilm):
     stored = [episode(gi("e1", MAYA, LIAM, insight(1, "Maya met Liam Hutchinson at Nimbus Labs")))]
-    assert ends(enriched(stored, minilm, None)[0].document("gi"), "MENTIONS") == [LIAM["id"]]
+    assert ends(enrich_episodes(stored, minilm, None)[0].document("gi"), "MENTIONS") == [LIAM["id"]]
 
 
 @pytest.mark.parametrize(
@@ -75,8 +75,8 @@ def test_without_ner_only_whole_names_match(minilm):
 )
 def test_position_is_over_the_best_known_length(minilm, duration, segments, expected):
     items = [*backed(1, at=1000), quote(2, at=3000), edge("insight:1", "SUPPORTED_BY", "quote:2"), insight(2)]
-    (result,) = enriched([episode(gi("e1", *items, duration_ms=duration), segments=segments)], minilm, None)
-    hints = [each["properties"].get("position_hint") for each in nodes_of(result.document("gi"), "Insight")]
+    (result,) = enrich_episodes([episode(gi("e1", *items, duration_ms=duration), segments=segments)], minilm, None)
+    hints = [claim["properties"].get("position_hint") for claim in nodes_of(result.document("gi"), "Insight")]
     assert hints == [expected, None]
 
 
@@ -108,11 +108,11 @@ def test_two_shows_get_one_concept_from_the_real_sidecar_and_a_second_run_change
 
     picture = Memgraph(client).picture()
     concept = picture.node("Topic", is_concept=True).properties["id"]
-    assert [each.end.properties["id"] for each in picture.edges("MENTIONS_PERSON")] == [MAYA["id"]]
-    about = {each.end.properties["label"]: each.properties["confidence"] for each in picture.edges("ABOUT")}
+    assert [link.end.properties["id"] for link in picture.edges("MENTIONS_PERSON")] == [MAYA["id"]]
+    about = {link.end.properties["label"]: link.properties["confidence"] for link in picture.edges("ABOUT")}
     assert about.keys() == {"electric cars", "electric vehicles"}
-    assert all(0.25 < each < 1 for each in about.values())
-    assert [each.podcast for each in client.corpus_across_shows("c", "electric cars")] == ["Drive", "Tech"]
+    assert all(0.25 < confidence < 1 for confidence in about.values())
+    assert [row.podcast for row in client.corpus_across_shows("c", "electric cars")] == ["Drive", "Tech"]
     for name in ("e1", "e2"):
         assert ends(json.loads(client.corpus_export("c", name, "kg").artifact), "RELATED_TO") == [concept]
     assert client.corpus_report("c").issues == []

@@ -31,8 +31,8 @@ def test_a_folder_gives_one_graph_again_in_any_order_and_through_an_export(clien
     first = load(client, folder)
     assert load(client, folder) == first
     issues = client.corpus_report("c").issues
-    for each in client.corpus_episodes("c"):
-        export_episode(client, "c", each.episode_id, tmp_path)
+    for episode in client.corpus_episodes("c"):
+        export_episode(client, "c", episode.episode_id, tmp_path)
 
     Memgraph(client).clear()
     assert load(client, folder, lambda paths: random.Random(1).sample(paths, len(paths))[::-1]) == first
@@ -52,7 +52,7 @@ def test_a_folder_gives_one_graph_again_in_any_order_and_through_an_export(clien
 def test_the_multi_show_sample_has_its_known_size(client, uri):
     output = hygm("corpus", "import", public("podcast_scraper/v2_multi_show"), "--uri", uri)
     assert "Loaded 18 of 18 files" in output
-    sizes = {each.label: each.count for each in client.corpus_report("default").node_counts}
+    sizes = {row.label: row.count for row in client.corpus_report("default").node_counts}
     assert (
         sizes.items() >= {"Podcast": 3, "Episode": 6, "Person": 4, "Organization": 2, "Insight": 8, "Quote": 8}.items()
     )

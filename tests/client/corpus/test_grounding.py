@@ -34,7 +34,7 @@ def trigger_names(client):
 def grounded(client):
     stored = {row["id"]: row["is"] for row in client.query("MATCH (i:Insight) RETURN i.id AS id, i.grounded AS `is`")}
     nodes = json.loads(client.corpus_export("c", "e1", "gi").artifact)["nodes"]
-    assert {each["id"]: each["properties"]["grounded"] for each in nodes if each["type"] == "Insight"} == stored
+    assert {node["id"]: node["properties"]["grounded"] for node in nodes if node["type"] == "Insight"} == stored
     assert client.corpus_report("c").issues == []
     return stored
 

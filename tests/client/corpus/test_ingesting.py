@@ -15,7 +15,7 @@ def ingest(uri, sidecar_url, name, *flags, status=0):
 
 
 def starts(picture, edge_type):
-    return sorted(each.start.properties["name"] for each in picture.edges(edge_type))
+    return sorted(edge.start.properties["name"] for edge in picture.edges(edge_type))
 
 
 def draft(text, *quotes, people=()):
@@ -53,7 +53,7 @@ def test_true_quotes_get_our_offsets_and_times_and_an_invented_one_grounds_nothi
     assert transcript.read_text()[quote["char_start"] : quote["char_end"]] == true["quotes"][0] == quote["text"]
     assert (quote["timestamp_start_ms"], quote["timestamp_end_ms"]) == (19_080, 25_350)
     assert [
-        each.end.properties["name"] for kind in ("SPOKEN_BY", "MENTIONS_PERSON") for each in picture.edges(kind)
+        edge.end.properties["name"] for kind in ("SPOKEN_BY", "MENTIONS_PERSON") for edge in picture.edges(kind)
     ] == ["Gillian"] * 2
     assert picture.node("Insight", grounded=False).name == "Trailers are dead."
     assert [violations(path) for path in tmp_path.glob("*.[kg][gi].json")] == [{}, {}]

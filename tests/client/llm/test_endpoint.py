@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from hygm_client.corpus import drafting
+from hygm_client.corpus import insight_drafts
 from hygm_client.corpus.transcripts import Cue, Transcript
 from hygm_client.llm.endpoint import Shape, ask
 from hygm_client.worker.growth.llm import LlmRecommendationStrategy
-from hygm_procedures.api.spans import Extraction, Span
+from hygm_client.worker.growth.observer import Mention
+from hygm_procedures.api.spans import Span
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology.sources import starting_catalog
@@ -34,7 +35,7 @@ def tokens_in(body):
 
 
 def ollama(answer, context=4096, kept=2050):
-    """Past its context it keeps only some of the prompt, and still answers 200."""
+    """Return a server that keeps only `kept` tokens of a prompt that exceeds its context, and still answers 200."""
 
     def reply(body):
         tokens = tokens_in(body)
@@ -85,7 +86,7 @@ def test_tags_and_fences_inside_the_answer_are_only_text(llm, wrapping):
 )
 def test_a_draft_in_the_reasoning_is_no_answer(llm, reply):
     llm.reply = reply
-    with pytest.raises(LlmFailedError, match=r"holds no answer.*thinking") as raised:
+    with pytest.raises(LlmFailedError, match=r"contains no answer.*thinking") as raised:
         name_from(llm)
     assert "xyzzy" not in str(raised.value)
 
@@ -104,7 +105,7 @@ def test_a_model_that_refuses_a_temperature_is_asked_without_one(llm):
     assert name_from(llm) == "Rex"
     assert ["temperature" in body for body in llm.bodies] == [True, False]
     llm.reply = refusal
-    with pytest.raises(LlmFailedError, match="answered 400"):
+    with pytest.raises(LlmFailedError, match="HTTP status 400"):
         name_from(llm)
 
 
@@ -138,11 +139,10 @@ def test_a_prompt_that_is_refused_for_its_length_is_not_sent_again(llm, reply):
 
 
 def observation():
-    """Forty long sentences, each with a mention in a catch-all."""
-    extraction = Extraction(entities=[Span(label="Topic", start=0, end=5)])
-    turns = [SimpleNamespace(text=f"Pet{n:02} {'barks ' * 60}", role="user", extraction=extraction) for n in range(40)]
-    found = [(turn, 0) for turn in turns]
-    return SimpleNamespace(catalog=starting_catalog("default"), counts=Counter, in_catch_alls=lambda: found)
+    """Return an observation of forty long sentences, each with a mention in a catch-all."""
+    turns = [SimpleNamespace(text=f"Pet{n:02} {'barks ' * 60}", role="user") for n in range(40)]
+    mentions = [Mention(turn, Span(label="Topic", start=0, end=5)) for turn in turns]
+    return SimpleNamespace(catalog=starting_catalog("default"), counts=Counter, catch_all_mentions=lambda: mentions)
 
 
 def test_the_proposer_sends_fewer_examples_until_its_prompt_fits(llm):
@@ -158,20 +158,20 @@ def test_the_proposer_sends_fewer_examples_until_its_prompt_fits(llm):
 
 def test_a_part_of_a_transcript_that_does_not_fit_is_drafted_in_halves(llm):
     transcript = Transcript(Cue(f"Guest{n % 2}", n, n + 1, f"Point {n} is {'very ' * 30}good.") for n in range(45))
-    (part,) = drafting.parts(transcript)
+    (part,) = insight_drafts.split_into_parts(transcript)
     insight = {"text": "Good.", "insight_type": "claim", "quotes": [], "people": [], "organizations": []}
     llm.reply = ollama({"insights": [insight]}, context=1536, kept=1536)
-    assert len(drafting.draft(Settings(llm_url=llm.url), transcript, part)) == 2
+    assert len(insight_drafts.draft_insights(Settings(llm_url=llm.url), transcript, part)) == 2
     assert "".join(body["messages"][1]["content"] for body in llm.bodies[-2:]) == transcript.text
     llm.reply = 400, "exceed_context_size_error"
     with pytest.raises(LlmFailedError, match="OLLAMA_CONTEXT_LENGTH"):
-        drafting.draft(Settings(llm_url=llm.url), transcript, part)
+        insight_drafts.draft_insights(Settings(llm_url=llm.url), transcript, part)
 
 
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
 def test_a_redirect_is_named_and_never_followed(llm, status):
     elsewhere = llm.url.replace("/v1", "/moved/v1")
     llm.reply, llm.location = (status, ""), f"{elsewhere}/chat/completions?token=xyzzy"
-    with pytest.raises(LlmFailedError, match=f"answered {status}; it redirects to {elsewhere},.*HYGM_LLM_URL"):
+    with pytest.raises(LlmFailedError, match=f"HTTP status {status}; it redirects to {elsewhere},.*HYGM_LLM_URL"):
         name_from(llm, llm_key="s3cret")
     assert len(llm.bodies) == 1

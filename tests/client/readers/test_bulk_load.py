@@ -10,18 +10,18 @@ SESSIONS = [Session(n, None, parse_turns([{"text": f"I visited Graz {n}", "at": 
 
 
 def test_the_model_reads_ahead_and_an_interrupted_load_resumes_to_the_same_graph(client, sidecar):
-    for each in SESSIONS:
-        client.ingest("ada", each.session_id, next(each.calls()))
+    for session in SESSIONS:
+        client.ingest("ada", session.session_id, next(session.calls()))
     expected = Memgraph(client).picture().content()
     Memgraph(client).clear()
     sidecar.reset()
 
     loading = bulk_load.load(client, "ada", SESSIONS)
-    assert [each.session_id for each in islice(loading, 2)] == [0, 1]
+    assert [result.session_id for result in islice(loading, 2)] == [0, 1]
     eventually(lambda: len(sidecar.texts) == 2 + bulk_load.AHEAD)
     loading.close()
     sidecar.reset()
-    assert [each.skipped for each in bulk_load.load(client, "ada", SESSIONS)] == [1] * 2 + [0] * 6
+    assert [result.skipped for result in bulk_load.load(client, "ada", SESSIONS)] == [1] * 2 + [0] * 6
     assert len(sidecar.texts) == 6
     assert Memgraph(client).picture().content() == expected
 
@@ -30,5 +30,5 @@ def test_what_was_read_under_a_version_that_has_gone_is_read_again(client):
     loading = bulk_load.load(client, "ada", SESSIONS)
     list(islice(loading, 2))
     client.adopt("ada", client.propose("ada", [merge("Organization", "Firm")]).version)
-    assert [each.ontology_version for each in loading] == [1] * 6
+    assert [result.ontology_version for result in loading] == [1] * 6
     assert len(client.facts("ada")[0].evidence) == 8

@@ -9,7 +9,8 @@ from neo4j.exceptions import ClientError
 
 from hygm_client import Client, errors
 from hygm_client.admin.database import Database
-from hygm_client.worker.queue import Queue, ready
+from hygm_client.worker.claim_order import WaitingJob, ready_job_ids
+from hygm_client.worker.queue import Queue
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.settings import Settings
 from tests.support.changes import FIRMS, add, merge, retire
@@ -25,12 +26,13 @@ def turn(text, **fields):
 
 def texts(client):
     turns = Memgraph(client).picture().nodes("Turn")
-    return [each.name for each in sorted(turns, key=lambda t: (t.properties["session_id"], t.properties["position"]))]
+    in_order = sorted(turns, key=lambda node: (node.properties["session_id"], node.properties["position"]))
+    return [node.name for node in in_order]
 
 
 @pytest.fixture
 def reading(client, sidecar):
-    """Starts a worker's step, and gives a function that lets the sidecar answer it."""
+    """Return a function that starts a worker's step. That returns one which lets the sidecar answer the step."""
     with ThreadPoolExecutor() as pool:
 
         def start(**settings):
@@ -38,7 +40,12 @@ def reading(client, sidecar):
             sidecar.may_answer.clear()
             step = pool.submit(worker(client, sidecar, **settings).step)
             assert sidecar.asked.wait(30)
-            return lambda: (sidecar.may_answer.set(), step.result(30))
+
+            def finish():
+                sidecar.may_answer.set()
+                step.result(30)
+
+            return finish
 
         yield start
         sidecar.may_answer.set()
@@ -81,26 +88,26 @@ def test_users_take_turns_and_each_is_served_by_one_worker(client):
             client.enqueue(user, number, turn("hello"))
     one, other = (Queue(client, Settings(worker_batch=2)) for _ in range(2))
     first = one.claim()
-    assert [job["user_id"] for job in (*first, *other.claim())] == ["ada", "ada", "bob"]
+    assert [job.user_id for job in (*first, *other.claim())] == ["ada", "ada", "bob"]
     one.release(first)
-    assert [job["user_id"] for job in one.claim()] == ["cy"]
+    assert [job.user_id for job in one.claim()] == ["cy"]
 
 
 def test_a_job_waits_for_what_is_before_it_in_its_session_or_about_its_message():
-    def row(number, session, due=True, message=None, kind="ingest"):
-        return {"id": number, "kind": kind, "session_id": session, "message": message, "due": due}
+    def job(number, session, due=True, message=None, kind="ingest"):
+        return WaitingJob(number, kind, session, message, turn_id=None, is_due=due)
 
-    rows = [
-        row(1, "s", due=False),
-        row(2, "s"),
-        row(3, "t", message="m"),
-        row(4, "t"),
-        row(5, "u"),
-        row(6, None, kind="relabel"),
+    jobs = [
+        job(1, "s", due=False),
+        job(2, "s"),
+        job(3, "t", message="m"),
+        job(4, "t"),
+        job(5, "u"),
+        job(6, None, kind="relabel"),
     ]
-    assert ready(rows, {"m": [0, 3]}, 9) == [5]
-    assert ready(rows, {"m": [3]}, 9) == [3, 4, 5]
-    assert ready([row(7, None, kind="derive"), row(8, None, kind="derive")], {}, 9) == [7]
+    assert ready_job_ids(jobs, {"m": [0, 3]}, 9) == [5]
+    assert ready_job_ids(jobs, {"m": [3]}, 9) == [3, 4, 5]
+    assert ready_job_ids([job(7, None, kind="derive"), job(8, None, kind="derive")], {}, 9) == [7]
 
 
 def test_a_failing_job_backs_off_dies_with_its_error_and_lets_the_others_go_on(client, uri, sidecar):
@@ -213,7 +220,7 @@ def test_an_expired_lease_passes_to_another_worker_and_the_first_commits_nothing
     client.query("MATCH (j:HygmJob) SET j.due = 0")
     (job,) = rival.claim()
     finish()
-    assert (texts(client), client.jobs()[0].state, job["attempts"]) == ([], "running", 2)
+    assert (texts(client), client.jobs()[0].state, job.attempts) == ([], "running", 2)
 
 
 def test_a_lease_is_renewed_while_the_model_reads(client, reading):
@@ -292,7 +299,7 @@ def test_the_worker_finishes_a_large_relabel_and_reextracts_after_an_add(start_s
         assert (adopted.remaining > 0, adopted.queued) == (True, 1)
         drain(client, sidecar)
         report = client.ontology_report("ada")
-        assert [(each.label, each.count) for each in report.entity_counts] == [("Company", 9), ("Pet", 1)]
+        assert [(row.label, row.count) for row in report.entity_counts] == [("Company", 9), ("Pet", 1)]
         assert "await" not in str(report.issues)
 
 

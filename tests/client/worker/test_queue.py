@@ -19,16 +19,26 @@ CREATE (:Hygm:HygmJob {
 
 
 def rows_read(client, monkeypatch, work):
-    """Runs the work, and then profiles each query on jobs that it sent and that writes nothing."""
-    sent, run, query = [], Transaction.run, client.query
+    """Do the work, and return how many rows Memgraph scans for the read-only queries on jobs that it sent."""
+    sent = []
+    real_run, real_query = Transaction.run, client.query
+
+    def record_run(transaction, cypher, parameters=None, **named):
+        sent.append((cypher, (parameters or {}) | named))
+        return real_run(transaction, cypher, parameters, **named)
+
+    def record_query(cypher, **parameters):
+        sent.append((cypher, parameters))
+        return real_query(cypher, **parameters)
+
     with monkeypatch.context() as patched:
-        patched.setattr(Transaction, "run", lambda self, *a, **k: sent.append((a, k)) or run(self, *a, **k))
-        patched.setattr(client, "query", lambda cypher, **k: sent.append(((cypher,), k)) or query(cypher, **k))
+        patched.setattr(Transaction, "run", record_run)
+        patched.setattr(client, "query", record_query)
         work()
     total = 0
-    for (cypher, *given), named in sent:
+    for cypher, parameters in sent:
         if "HygmJob" in cypher and " SET " not in cypher:
-            steps = client.query(f"PROFILE {cypher}", **dict(*given), **named)
+            steps = client.query(f"PROFILE {cypher}", **parameters)
             total += sum(step["ACTUAL HITS"] for step in steps if "Scan" in step["OPERATOR"])
     assert total
     return total

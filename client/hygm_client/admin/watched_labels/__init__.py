@@ -1,1 +1,1 @@
-"""Following an application's own message nodes with triggers."""
+"""Watched labels: triggers that queue a job whenever the application creates, edits or deletes a message node."""

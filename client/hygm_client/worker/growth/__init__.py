@@ -1,1 +1,1 @@
-"""Derivation runs: proposing types, observing what they find, and the gate."""
+"""Growing a user's ontology. A run (`run.py`) proposes types, observes what they find, and puts them to the gate."""

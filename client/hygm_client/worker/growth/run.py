@@ -1,58 +1,56 @@
-"""One derivation run, from a delta to a finding."""
+"""One derivation run. It takes the delta, which is the sessions with new turns, and returns a judged candidate."""
 
-from collections.abc import Collection, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 from hygm_client.worker.growth.gate import judge
 from hygm_client.worker.growth.observer import Observation, Observer
+from hygm_client.worker.growth.proposer import Proposer
 from hygm_procedures.api.derivation_runs import Delta, DeltaSession, RunResult
 from hygm_procedures.api.sidecar_client import Extractor
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.ontology.aggregation import aggregate
-from hygm_procedures.ontology.catalog import Catalog, catalog_from_json
+from hygm_procedures.ontology.catalog import catalog_from_json
 from hygm_procedures.ontology.changes import Change
 from hygm_procedures.ontology.types import SIDES, Ref
 
-HELD_OUT = 4
-"""Every fourth session is kept from the proposer. With fewer than four, the gate reads them all."""
+HOLD_OUT_EVERY = 4
+"""Every fourth session is hidden from the proposer, for the gate. With fewer than four, the gate reads them all."""
 
 
-class Proposer(Protocol):
-    name: str
+def run_derivation(delta: Delta, proposer: Proposer, extractor: Extractor) -> RunResult:
+    """Propose changes to the adopted version, drop the useless ones, count the new turns, and judge the candidate."""
+    adopted = catalog_from_json(**delta.catalog)
+    shown_sessions, held_out_sessions = _hold_out(delta.sessions)
+    all_turns = _turns_of(delta.sessions)
+    observer = Observer(extractor)
+    up_to_date_turns = [turn for turn in all_turns if turn.ontology_version == delta.version]
+    observer.reuse_stored_extractions(adopted.active, up_to_date_turns)
 
-    def propose(self, seen: Observation, observer: Observer) -> list[Change]: ...
+    proposed = proposer.propose(observer.observe(adopted, _turns_of(shown_sessions)), observer)
 
-
-def run(delta: Delta, proposer: Proposer, extractor: Extractor) -> RunResult:
-    base, observer = catalog_from_json(**delta.catalog), Observer(extractor)
-    everything = _turns(delta.sessions)
-    held = delta.sessions[HELD_OUT - 1 :: HELD_OUT]
-    shown = [session for session in delta.sessions if all(session is not each for each in held)]
-    observer.recall(base.active, (turn for turn in everything if turn.ontology_version == delta.version))
-
-    proposed = proposer.propose(observer.observe(base, _turns(shown)), observer)
-    trial = aggregate(base, proposed, {}, delta.bounds)
+    trial = aggregate(adopted, proposed, {}, delta.bounds)
     vetoed = [change for change, _ in trial.vetoed]
-    changes = _that_fire([each for each in proposed if each not in vetoed], observer.observe(trial.catalog, everything))
-    candidate = aggregate(base, changes, {}, delta.bounds).catalog
-    new = [turn for session in delta.sessions for turn in session.turns if turn.position in session.new]
-    observed = observer.observe(candidate, new).counts()
+    allowed = [change for change in proposed if change not in vetoed]
+    changes = _without_unused_additions(allowed, observer.observe(trial.catalog, all_turns))
 
-    # Counting can retire types, so the gate sees the candidate only now.
-    candidate = aggregate(base, changes, observed, delta.bounds).catalog
-    judged = _turns(held) or everything
-    verdict = judge(observer.observe(base, judged), observer.observe(candidate, judged))
+    uncounted_candidate = aggregate(adopted, changes, {}, delta.bounds).catalog
+    counts = observer.observe(uncounted_candidate, _new_turns_of(delta.sessions)).counts()
+
+    # The counts can retire types, so the gate must see the candidate that includes them.
+    candidate = aggregate(adopted, changes, counts, delta.bounds).catalog
+    judged_turns = _turns_of(held_out_sessions) or all_turns
+    verdict = judge(observer.observe(adopted, judged_turns), observer.observe(candidate, judged_turns))
     return RunResult(
         based_on=delta.version,
         watermark=delta.watermark,
         delta=[session.key for session in delta.sessions],
         changes=changes,
-        observed=list(observed.items()),
+        observed=list(counts.items()),
         objections=verdict.objections,
         report={
             "proposer": proposer.name,
             "sessions": len(delta.sessions),
-            "held_out": len(held),
+            "held_out": len(held_out_sessions),
             "proposed": len(proposed),
             "vetoed": len(vetoed),
             "never_fired": len(proposed) - len(vetoed) - len(changes),
@@ -61,28 +59,44 @@ def run(delta: Delta, proposer: Proposer, extractor: Extractor) -> RunResult:
     )
 
 
-def narrowing(catalog: Catalog, broader: Collection[str]) -> dict[str, list[str]]:
-    """The `start_of` and `end_of` that let a new type stand wherever these do, so that no fact is lost to it."""
-    return {
-        key: [each.label for each in catalog.active.relation_types if set(each.side(side)) & set(broader)]
-        for key, side in zip(("start_of", "end_of"), SIDES, strict=True)
-    }
+def _hold_out(sessions: Sequence[DeltaSession]) -> tuple[list[DeltaSession], list[DeltaSession]]:
+    """Split the sessions into those that the proposer sees and those that are held out."""
+    shown, held_out = [], []
+    for number, session in enumerate(sessions, start=1):
+        if number % HOLD_OUT_EVERY == 0:
+            held_out.append(session)
+        else:
+            shown.append(session)
+    return shown, held_out
 
 
-def _turns(sessions: Sequence[DeltaSession]) -> list[Turn]:
+def _turns_of(sessions: Sequence[DeltaSession]) -> list[Turn]:
     return [turn for session in sessions for turn in session.turns]
 
 
-def _that_fire(changes: list[Change], seen: Observation) -> list[Change]:
-    """Without the additions that found nothing, as changes and as endpoints of the others."""
-    counts = seen.counts()
-    added = [Ref(each.kind, each.label) for each in changes if each.op == "add"]
-    silent = {ref for ref in added if not counts[seen.catalog.by_name[ref].ref]}
+def _new_turns_of(sessions: Sequence[DeltaSession]) -> list[Turn]:
+    """Return the turns that no earlier run has counted."""
+    return [turn for session in sessions for turn in session.turns if turn.position in session.new]
 
-    def without(change: Change) -> Change:
-        sides = {side: getattr(change, side) for side in SIDES if getattr(change, side)}
-        return change.model_copy(
-            update={s: tuple(e for e in ends if ("node", e) not in silent) for s, ends in sides.items()}
-        )
 
-    return [without(each) for each in changes if (each.kind, each.label) not in silent]
+def _without_unused_additions(changes: list[Change], observation: Observation) -> list[Change]:
+    """Drop the changes about added types that found nothing, and take those types out of the others' endpoints."""
+    counts = observation.counts()
+    unused = set()
+    for change in changes:
+        if change.op == "add":
+            ref = Ref(change.kind, change.label)
+            added_type = observation.catalog.by_name[ref]
+            if not counts[added_type.ref]:
+                unused.add(ref)
+    return [_without_endpoints(change, unused) for change in changes if Ref(change.kind, change.label) not in unused]
+
+
+def _without_endpoints(change: Change, unwanted: set[Ref]) -> Change:
+    """Return a copy of the change without these node types in its start and end labels."""
+    update: dict[str, tuple[str, ...]] = {}
+    for side in SIDES:
+        labels = getattr(change, side)
+        if labels:
+            update[side] = tuple(label for label in labels if Ref("node", label) not in unwanted)
+    return change.model_copy(update=update)

@@ -23,7 +23,7 @@ class Application:
         return hygm("setup", "--watch", "Message", *options, "--uri", self.uri)
 
     def does(self, cypher="RETURN 1", **parameters):
-        """The graph once the worker has caught up."""
+        """Run a query, let the worker catch up, and return the graph."""
         self.client.query(cypher, **parameters)
         drain(self.client, self.sidecar)
         return Memgraph(self.client).picture()
@@ -77,7 +77,7 @@ def test_values_can_be_at_the_end_of_a_path_that_is_made_later_and_nodes_can_be_
     kind = "it's \\"
     assert not app.does(f"{create}-[:IN]->(c)", id="private", public=False, kind=kind).nodes("HygmJob")
     app.does(create, id="m1", public=True, kind=kind)
-    assert [job.error[:27] for job in app.client.jobs(state="dead")] == ["[invalid_argument] its user"]
+    assert [job.error[:33] for job in app.client.jobs(state="dead")] == ["[invalid_argument] the job's user"]
     turn = app.does("MATCH (c:Chat), (m:Message {uuid: 'm1'}) CREATE (m)-[:IN]->(c)").node("M_Turn").properties
     assert (turn["user_id"], turn["session_id"], turn["turn_id"], app.client.jobs()) == ("ada", "trip", "m1", [])
     assert not app.does("MATCH (m:Message) SET m.public = false").nodes("M_Turn")
@@ -106,18 +106,18 @@ def test_no_message_can_fail_the_applications_write_and_each_bad_one_has_a_reaso
         {"id": [1]},
         {"user_id": {"a": 1}},
     ]
-    rows = [good | {"id": number} | each for number, each in enumerate(bad, 1)]
+    rows = [good | {"id": number} | fault for number, fault in enumerate(bad, 1)]
     assert app.does("UNWIND $rows AS row CREATE (m:Message) SET m = row", rows=[*rows, good]).facts() == [
         ("User", "visited", "Graz")
     ]
     assert "skipped: the message has no text" in [job.error for job in app.client.jobs(state="done")]
     causes = [
-        "its user must",
-        "its session must",
+        "the job's user must",
+        "the job's session must",
         "text must be",
         "'noon' is not a time",
-        "its id must",
-        "its user must",
+        "the message's id must",
+        "the job's user must",
     ]
     assert [cause in job.error for job, cause in zip(app.client.jobs(state="dead"), causes, strict=True)] == [True] * 6
 
@@ -172,5 +172,5 @@ def test_watching_again_replaces_the_triggers_and_uninstalling_removes_them(star
     "text", ["", "-[:IN]-(:Chat).id", "<-[:IN]->().id", "-[:IN]->(:Chat)", "-[:IN]->() DELETE n //.id"]
 )
 def test_a_path_that_is_not_one_is_refused(text):
-    with pytest.raises(InvalidArgumentError, match="no property or path"):
+    with pytest.raises(InvalidArgumentError, match="not a property or a path"):
         Place.parse(text)

@@ -36,11 +36,11 @@ def test_a_user_who_talks_about_a_new_domain_gets_types_for_it_with_no_llm_and_n
             drain(client, SimpleNamespace(url=real_sidecar))
 
         assert client.jobs() == []
-        growth = next(each for each in client.versions("ada") if each.changelog)
+        growth = next(version for version in client.versions("ada") if version.changelog)
         added = {entry.label for entry in client.diff("ada", 0, client.ontology("ada").version) if entry.op == "add"}
         report = client.ontology_report("ada")
         assert "Activity" in added
-        assert added <= {each.label for each in (*report.entity_counts, *report.relation_counts)}
+        assert added <= {row.label for row in (*report.entity_counts, *report.relation_counts)}
         assert (report.nonconformant_entities, report.nonconformant_relations) == (0, 0)
         rows = client.query(
             "MATCH (s:Session {user_id: 'ada'}) RETURN s.session_id AS id, s.ontology_version AS version"

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from hygm_client.corpus import drafting
+from hygm_client.corpus import insight_drafts
 from hygm_client.llm.endpoint import _post, ask
 from hygm_client.local import temp_servers
 from hygm_client.worker.growth.llm import Reply
@@ -34,7 +34,7 @@ def test_a_reply_becomes_a_version_and_each_of_its_changes_is_checked(client, si
         }
     )
     version = derive(client, sidecar, llm.url, llm_model="small", llm_key="s3cret")[-1]
-    assert (version.status, [(e.op, e.label) for e in version.changelog]) == (
+    assert (version.status, [(entry.op, entry.label) for entry in version.changelog]) == (
         "adopted",
         [("add", "Pet"), ("retire", "costs")],
     )
@@ -50,14 +50,14 @@ def test_a_reply_becomes_a_version_and_each_of_its_changes_is_checked(client, si
         (None, "cannot reach"),
         (("hang up", ""), "cannot reach"),
         (("hang", ""), "in time"),
-        ((500, "xyzzy"), "answered 500"),
+        ((500, "xyzzy"), "HTTP status 500"),
         ((200, "<html>xyzzy"), "not a chat completion"),
         ((200, '{"choices": []}'), "not a chat completion"),
         ((200, '{"choices": [{"message": "xyzzy"}]}'), "not a chat completion"),
         (completion(None, refusal="xyzzy"), "declined"),
         (completion(None, "content_filter"), "declined"),
         (completion('{"add_node_types": [{"label": "xyzzy', "length"), "cut short"),
-        (completion(None), "holds no answer"),
+        (completion(None), "contains no answer"),
         (completion("Sure! xyzzy"), "does not fit"),
         (completion('{"add_node_types": [{"label": "xyzzy'), "does not fit"),
         (completion(EMPTY | {"split": ["xyzzy"]}), "does not fit"),
@@ -80,8 +80,10 @@ def test_a_bad_reply_fails_that_run_only_and_the_watermark_stays(client, sidecar
 
 @pytest.fixture
 def pauses(monkeypatch):
-    monkeypatch.setattr(_post.retry, "sleep", (taken := []).append)
-    return taken
+    """Return the list that collects the pauses between retries, which are not really taken."""
+    seconds = []
+    monkeypatch.setattr(_post.retry, "sleep", seconds.append)
+    return seconds
 
 
 @pytest.mark.parametrize(
@@ -109,11 +111,11 @@ def test_asking_ends_when_waiting_does_not_help(llm, pauses, status, retry_after
     assert pauses == expected
 
 
-@pytest.mark.parametrize("shape", [Reply, drafting.Reply])
+@pytest.mark.parametrize("shape", [Reply, insight_drafts.Reply])
 def test_every_object_is_closed_and_has_no_optional_field_as_strict_mode_demands(shape):
     schema = shape.model_json_schema()
-    for each in (schema, *schema["$defs"].values()):
-        assert (each["additionalProperties"], each["required"]) == (False, list(each["properties"]))
+    for model in (schema, *schema["$defs"].values()):
+        assert (model["additionalProperties"], model["required"]) == (False, list(model["properties"]))
 
 
 @pytest.mark.skipif(

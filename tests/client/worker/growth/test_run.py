@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from hygm_client.worker.growth.library import LibraryStrategy
-from hygm_client.worker.growth.run import run
+from hygm_client.worker.growth.run import run_derivation
 from hygm_procedures import calls
 from hygm_procedures.api.derivation_runs import Delta
 from hygm_procedures.api.sidecar_client import Sidecar
@@ -32,8 +32,8 @@ class Proposing:
     def __init__(self, *changes):
         self.changes = list(map(Change.model_validate, changes))
 
-    def propose(self, seen, observer):
-        self.seen = {turn.session_id for turn, _ in seen.turns}
+    def propose(self, observation, observer):
+        self.seen = {turn.session_id for turn, _ in observation.turns}
         return self.changes
 
 
@@ -49,8 +49,8 @@ class Runs:
         return Delta.model_validate_json(self.host.call("start_run", "ada")["delta"])
 
     def finish(self, delta, proposer):
-        finding = run(delta, proposer, self.model).model_dump_json(exclude_unset=True)
-        version = self.host.call("finish_run", "ada", finding)["version"]
+        result = run_derivation(delta, proposer, self.model).model_dump_json(exclude_unset=True)
+        version = self.host.call("finish_run", "ada", result)["version"]
         properties = self.host.picture().node("OntologyVersion", version=version).properties
         return properties | {name: json.loads(properties[name]) for name in ("changelog", "counts", "report")}
 
@@ -165,7 +165,7 @@ def test_the_worker_runs_a_requested_run_and_reextracts_its_delta_alone(client, 
         client.derive("ada")
         client.derive("ada")
         drain(client, sidecar)
-    assert [(each.version, len(each.changelog)) for each in client.versions("ada")] == [(0, 0), (1, 0), (2, 1)]
+    assert [(row.version, len(row.changelog)) for row in client.versions("ada")] == [(0, 0), (1, 0), (2, 1)]
     rows = client.query(
         "MATCH (s:Session)-[:HAS_TURN]->()<-[:MENTIONED_IN]-(e) RETURN DISTINCT s.ontology_version, e.entity_type"
     )
@@ -178,7 +178,7 @@ class Topics:
     name = "topics"
 
     def extract(self, ontology, texts):
-        active = {each.label for each in ontology.entity_types}
+        active = {node_type.label for node_type in ontology.entity_types}
 
         def spans(text):
             for index, word in enumerate(text.split()):
@@ -186,8 +186,8 @@ class Topics:
 
         return ExtractResponse(model="topics", extractions=[Extraction(entities=tuple(spans(text))) for text in texts])
 
-    def propose(self, seen, observer):
-        labels = Counter(turn.text[turn.extraction.entities[index].start :][:4] for turn, index in seen.in_catch_alls())
+    def propose(self, observation, observer):
+        labels = Counter(mention.text[:4] for mention in observation.catch_all_mentions())
         return [Change(op="add", kind="node", label=label) for label, _ in labels.most_common(12)]
 
 
@@ -208,17 +208,15 @@ def test_over_2000_sessions_of_shifting_topics_the_caps_hold_nothing_is_lost_and
         if newest.get("kind") != "derive":
             continue
         runs += 1
-        finding = run(call(calls.worker.start_run).delta, topics, topics)
-        assert call(calls.worker.finish_run, finding.model_dump_json(exclude_unset=True))["status"] == "adopted"
+        result = run_derivation(call(calls.worker.start_run).delta, topics, topics)
+        assert call(calls.worker.finish_run, result.model_dump_json(exclude_unset=True))["status"] == "adopted"
         after = catalog_from_json(**call(calls.worker.start_run).delta.catalog)
-        assert sum(not is_core(each.ref) for each in after.active.entity_types) <= 40
+        assert sum(not is_core(node_type.ref) for node_type in after.active.entity_types) <= 40
         assert len(after.active.relation_types) <= 60
         if before:
             assert after.by_name.keys() >= before.by_name.keys()
             for ref in before.pooled - after.pooled:
-                assert (
-                    after.counts[ref] == before.counts[ref] + dict(finding.observed)[ref] > dict(finding.observed)[ref]
-                )
+                assert after.counts[ref] == before.counts[ref] + dict(result.observed)[ref] > dict(result.observed)[ref]
                 returned += 1
         before = after
     assert (runs, returned > 10) == (7 + 14, True)
