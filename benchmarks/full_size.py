@@ -20,7 +20,7 @@ from hygm_client.local.models import ensure_stand_in
 from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.types import Ontology
 from hygm_sidecar.checkpoints import Checkpoint, locate
-from hygm_sidecar.extractors.gliner2.schemas import compiled
+from hygm_sidecar.extractors.gliner2.schemas import compiled_schema
 from hygm_sidecar.extractors.gliner2.stock import CONFIG
 
 NAME = "full-size"
@@ -79,7 +79,7 @@ def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str])
     config = ExtractorConfig(model_name="random", architecture="boundary", boundary_head=_HEADS)
     encoder = DebertaV2Config(vocab_size=len(tokenizer), **_ENCODER)
     model = BoundaryExtractorModel(config, encoder_config=encoder, tokenizer=tokenizer).to(device).eval()
-    schema = compiled(ontology)
+    schema = compiled_schema(ontology)
     batches = [model.processor.collate_fn_inference([(text, schema)], architecture="boundary") for text in samples]
     states = [model.encode_tokens(batch.to(device))[0] for batch in batches]
     _spread(model, states, [batch.query_marker_indices[0] for batch in batches], len(ontology.entity_types))
