@@ -1,7 +1,7 @@
 """The border between a query module and the rest: Memgraph's values go in, and records and coded errors come out."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
 
@@ -32,7 +32,21 @@ class CallFailedError(Exception):
 
 
 def run(ctx: mgp.ProcCtx, procedure: Callable[..., Any] | LeavingDeletions, *arguments: Any) -> list[mgp.Record]:
-    """Run a function of `calls` for a query module, and return its rows as records."""
+    """Run a function of `calls` for a query module, and return its rows as records.
+
+    The module may have been installed by an earlier release, whose procedure has fewer fields. Memgraph refuses a
+    record with any field too many, so the fields are read from the return annotation of the function that calls this.
+    """
+    caller = sys._getframe(1)
+    declared_record = caller.f_globals[caller.f_code.co_name].__annotations__["return"]
+    return run_for_fields(ctx, procedure, arguments, declared_record.fields)
+
+
+def run_for_fields(
+    ctx: mgp.ProcCtx, procedure: Callable[..., Any] | LeavingDeletions, arguments: Iterable[Any], fields: Iterable[str]
+) -> list[mgp.Record]:
+    """Run a function of `calls`, and return these fields of its rows as records."""
+    wanted_fields = set(fields)
     graph = MgpGraph(ctx)
     try:
         settings = Settings.from_env()
@@ -41,9 +55,8 @@ def run(ctx: mgp.ProcCtx, procedure: Callable[..., Any] | LeavingDeletions, *arg
         if isinstance(procedure, LeavingDeletions):
             row = _function(procedure.procedure)(context, *values)
             obsolete = [*context.trash.edges.values(), *context.trash.nodes.values()]
-            return [
-                _record(row, **{OBSOLETE: [element.raw for element in obsolete if isinstance(element, MgpElement)]})
-            ]
+            elements = [element.raw for element in obsolete if isinstance(element, MgpElement)]
+            return [_record(row, wanted_fields, **{OBSOLETE: elements})]
         result = context.run(_function(procedure), *values)
     except HygmError as error:
         raise CallFailedError(error) from None
@@ -57,10 +70,10 @@ def run(ctx: mgp.ProcCtx, procedure: Callable[..., Any] | LeavingDeletions, *arg
         advice = "if hygm's nodes were changed by hand, run `hygm check --repair`, and otherwise report it"
         raise CallFailedError(UnexpectedError(f"{type(error).__name__}; {advice}")) from error
     if not isinstance(result, list):
-        return [_record(result)]
+        return [_record(result, wanted_fields)]
     # Each row is replaced by its record, so that a long result is never held twice.
     for index, row in enumerate(result):
-        result[index] = _record(row)
+        result[index] = _record(row, wanted_fields)
     return result
 
 
@@ -84,6 +97,7 @@ def _from_memgraph(value: Any) -> Any:
     return MgpNode(value) if isinstance(value, mgp.Vertex) else value
 
 
-def _record(row: BaseModel, **extra_fields: object) -> mgp.Record:
-    fields = {name: value.raw if isinstance(value, MgpElement) else value for name, value in row.model_dump().items()}
+def _record(row: BaseModel, wanted_fields: set[str], **extra_fields: object) -> mgp.Record:
+    values = row.model_dump(include=wanted_fields)
+    fields = {name: value.raw if isinstance(value, MgpElement) else value for name, value in values.items()}
     return mgp.Record(**fields, **extra_fields)

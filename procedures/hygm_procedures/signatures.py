@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from hygm_procedures.api.procedures.declaration import OBSOLETE, GraphElement, Procedure
 from hygm_procedures.calls import LeavingDeletions
-from hygm_procedures.memgraph import run
+from hygm_procedures.memgraph import run_for_fields
 
 
 def fields_of(procedure: Procedure[Any]) -> mgp.Record:
@@ -24,9 +24,10 @@ def add_variant_for_clients(procedure: Procedure[Any], function: Callable[..., A
 
     It takes the arguments of `function`, and also yields the `obsolete` edges and nodes, which its query must delete.
     """
+    fields = fields_of(procedure).fields
 
     def variant(ctx: mgp.ProcCtx, *arguments: Any) -> list[mgp.Record]:
-        return run(ctx, LeavingDeletions(function), *arguments)
+        return run_for_fields(ctx, LeavingDeletions(function), arguments, fields)
 
     context, *parameters = inspect.signature(function).parameters.values()
     signature = inspect.Signature(
@@ -34,7 +35,7 @@ def add_variant_for_clients(procedure: Procedure[Any], function: Callable[..., A
             context.replace(annotation=mgp.ProcCtx),
             *(parameter.replace(annotation=_cypher_type(parameter.annotation)) for parameter in parameters),
         ],
-        return_annotation=mgp.Record(**fields_of(procedure).fields, **{OBSOLETE: mgp.List[mgp.Any]}),
+        return_annotation=mgp.Record(**fields, **{OBSOLETE: mgp.List[mgp.Any]}),
     )
     variant.__name__ = procedure.short_name
     vars(variant)["__signature__"] = signature

@@ -59,7 +59,7 @@ def test_an_export_reads_facts_in_pages_and_keeps_no_cursor(client, monkeypatch)
 
     def counting(self, call):
         result = run(self, call)
-        if call.procedure == "hygm.facts":
+        if call.procedure.name == "hygm.facts":
             sizes.append(len(result))
         return result
 

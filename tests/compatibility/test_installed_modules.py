@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hygm_client import Client
+from hygm_client import Client, errors
 from hygm_client.admin.database import Database
 from tests.support.command import hygm
 from tests.support.working import drain
@@ -27,7 +27,7 @@ def old_modules(start_server):
         yield client
 
 
-def test_every_public_procedure_the_worker_and_the_clients_deleting_still_run(old_modules, sidecar, tmp_path):
+def test_every_public_procedure_and_the_worker_still_run(old_modules, sidecar, tmp_path):
     client = old_modules
     hygm("lab", tmp_path)
     tour = json.loads((tmp_path / "hygm-tour.json").read_text(encoding="utf-8"))["queries"]
@@ -35,8 +35,13 @@ def test_every_public_procedure_the_worker_and_the_clients_deleting_still_run(ol
 
     client.enqueue("bob", "monday", [{"text": "I visited Graz"}])
     drain(client, sidecar)
-    assert [fact.tail for fact in client.facts("bob")] == ["Graz"]
+    assert client.query("CALL hygm.facts('bob') YIELD tail RETURN tail") == [{"tail": "Graz"}]
     assert client.relabel("bob").remaining == 0
-    assert client.forget("bob", "monday").relations == 1
-    assert client.forget_user("bob").remaining == 0
+    assert client.query("CALL hygm.forget('bob', 'monday') YIELD relations RETURN relations") == [{"relations": 1}]
+    assert client.query("CALL hygm.forget_user('bob') YIELD remaining RETURN remaining") == [{"remaining": 0}]
     assert client.query("MATCH (n {user_id: 'bob'}) RETURN n") == []
+
+
+def test_a_client_that_needs_a_newer_field_says_how_to_get_it(old_modules):
+    with pytest.raises(errors.ModulesMissingError, match="older than this client; run `hygm install-modules"):
+        old_modules.facts("bob")

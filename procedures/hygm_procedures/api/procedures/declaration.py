@@ -28,7 +28,9 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    _storable = field_validator("*")(storable_number)
+    # A number is checked before its field's own bounds, and again in case it was given as text.
+    _storable_as_given = field_validator("*", mode="before")(storable_number)
+    _storable_as_read = field_validator("*")(storable_number)
 
     @classmethod
     def of(cls, argument: object) -> Self:
