@@ -10,7 +10,7 @@ from hygm_procedures.ontology.labels import USER, tidy_label
 from hygm_procedures.store.graph.protocol import Edge, Node
 from hygm_procedures.store.memory import entity_lookup
 from hygm_procedures.store.memory.entity_ids import is_entity_id
-from hygm_procedures.store.memory.fact_reader import FactFilter, FactReader, Stretch
+from hygm_procedures.store.memory.fact_reader import FactFilter, FactPeriod, FactReader
 from hygm_procedures.store.memory.fact_search import FactSearch
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.page import Page
@@ -22,7 +22,7 @@ _CURSORS = Cursors(FACTS.name)
 
 def facts(context: Context, user: object, options: object = None) -> list[FactRow]:
     options = FactsOptions.of(options)
-    page: Page[Stretch] = Page(options.limit, _CURSORS.position_of(options.after))
+    page: Page[FactPeriod] = Page(options.limit, _CURSORS.position_of(options.after))
     memory, versions = context.open(user)
     relations = None
     if options.relation is not None:
@@ -36,7 +36,7 @@ def facts(context: Context, user: object, options: object = None) -> list[FactRo
         search.in_session(Session(memory, options.session_id))
     else:
         search.in_everything()
-    return [_row(memory, stretch, options.session_id, _CURSORS.cursor_at(position)) for position, stretch in page]
+    return [_row(memory, period, options.session_id, _CURSORS.cursor_at(position)) for position, period in page]
 
 
 def _current_label(versions: Versions, relation: str) -> str:
@@ -53,8 +53,8 @@ def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[N
     return [entity_lookup.entity(memory, entity, "options.entity")]
 
 
-def _row(memory: Memory, stretch: Stretch, session_id: Id | None, cursor: str) -> FactRow:
-    first_edge = stretch.edges[0]
+def _row(memory: Memory, period: FactPeriod, session_id: Id | None, cursor: str) -> FactRow:
+    first_edge = period.edges[0]
     head_node, tail_node = first_edge.start, first_edge.end
     head, head_type, head_id = _text_type_and_id(memory, head_node)
     tail, tail_type, tail_id = _text_type_and_id(memory, tail_node)
@@ -73,12 +73,12 @@ def _row(memory: Memory, stretch: Stretch, session_id: Id | None, cursor: str) -
         value_end=value_properties.get("end"),
         unit=value_properties.get("unit"),
         currency=value_properties.get("currency"),
-        stance=stretch.stance,
+        stance=period.stance,
         valid_at=first_edge.get("valid_at"),
-        superseded=stretch.ended_at is not None,
-        superseded_at=stretch.ended_at,
-        confidence=max(edge.get("confidence") for edge in stretch.edges),
-        evidence=[_evidence(edge) for edge in stretch.evidence(session_id)],
+        superseded=period.ended_at is not None,
+        superseded_at=period.ended_at,
+        confidence=max(edge.get("confidence") for edge in period.edges),
+        evidence=[_evidence(edge) for edge in period.evidence(session_id)],
         edge=first_edge,
         cursor=cursor,
     )

@@ -243,6 +243,6 @@ def _relabel_batch(context: Context, memory: Memory, user_versions: Versions, li
     if not relabel_backlog.remaining(memory):
         return Relabelled(entities=0, relations=0, remaining=0)
     user_versions.open_for_writing()
-    turns = relabel_backlog.take(memory, limit)
+    turns = relabel_backlog.next_batch(memory, limit)
     counts = relabel_turns(memory, user_versions.vocabulary(), turns, context.trash)
     return Relabelled(entities=counts.entities, relations=counts.relations, remaining=relabel_backlog.remaining(memory))

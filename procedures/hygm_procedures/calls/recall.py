@@ -22,7 +22,8 @@ from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.jobs.job_nodes import Jobs, count_queued_messages
 from hygm_procedures.store.memory.stored_nodes import StoredTurn
 from hygm_procedures.store.recall import recall_index
-from hygm_procedures.store.recall.recall_items import RecallItem, RecallItemBuilder, blocks_of
+from hygm_procedures.store.recall.recall_index import read_blocks
+from hygm_procedures.store.recall.recall_items import RecallItem, RecallItemBuilder
 
 LONGEST_QUERY = 2000
 """Of a longer text, only this many characters at its end are searched for."""
@@ -43,7 +44,7 @@ def recall(
     _require_index(context)
     memory, versions = context.open(user)
     query = (text or "").strip()[-LONGEST_QUERY:]
-    blocks = blocks_of(memory) if query else []
+    blocks = read_blocks(memory) if query else []
     if not blocks:
         return []
 
@@ -60,7 +61,7 @@ def recall(
         ranking.add_words(question.word_terms())
     ranking.add_facts(question.fact_terms())
     hits = ranking.best(2 * options.limit + _SPARE_HITS)
-    items = RecallItemBuilder(memory, vocabulary, options.as_of, ranking.holds).of(hits, question.fit)
+    items = RecallItemBuilder(memory, vocabulary, options.as_of, ranking.holds).build(hits, question.fit)
 
     warnings = analyzer.warnings
     unindexed = memory.stored.turn_count - sum(len(block.keys) for block in blocks)

@@ -95,7 +95,7 @@ class FreshBuild:
         facts = self._facts()
         while batch := list(islice(facts, BATCH_FACTS)):
             self.graph.check_abort()
-            Timelines(self._open_memory(), Trash()).settle(batch)
+            Timelines(self._open_memory(), Trash()).set_superseded_at(batch)
 
     def _facts(self) -> Iterator[Edge]:
         for node in self.graph.nodes():

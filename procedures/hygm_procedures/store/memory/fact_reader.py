@@ -186,7 +186,3 @@ def _namesake_prefix_of(tail: Node) -> str:
 def statement_order(edge: Edge) -> tuple[str, int]:
     """Sort statements by their turns, and within a turn by the relation of its extraction, which no two facts share."""
     return moment_of_edge(edge), edge.get(SOURCES)[0]
-
-
-# An older name.
-Stretch = FactPeriod

@@ -170,9 +170,6 @@ class Timelines:
             return THE_USERS_KEY
         return entity_key(self._memory.names, identity)
 
-    # An older name.
-    settle = set_superseded_at
-
 
 def _can_end_other_facts(fact: Fact) -> bool:
     return fact.stance == "negated" or (fact.stance == "asserted" and fact.single_valued)

@@ -122,7 +122,3 @@ def _write_shelf(memory: Memory, shelf_number: int, turn_keys: list[str]) -> Non
     shelf = memory.nodes.find(key) or memory.nodes.create_bookkeeping(SHELF, key)
     shelf.set({"turns": " ".join(turn_keys), "stamp": secrets.token_hex(8)})
     CACHE.drop(key)
-
-
-# An older name.
-put = index_turns

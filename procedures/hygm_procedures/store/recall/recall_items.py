@@ -24,7 +24,6 @@ from hygm_procedures.store.memory.fact_reader import statement_order, user_state
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.memory.superseding import Timelines
-from hygm_procedures.store.recall.recall_index import read_blocks
 
 FIT_BONUS = 0.3
 """How much higher than its passage a fact scores when it fits the question in every way."""
@@ -225,9 +224,6 @@ class RecallItemBuilder:
                 self._loaded_turns[key] = _LoadedTurn(node, turn, turn_facts)
         return self._loaded_turns[key]
 
-    # An older name.
-    of = build
-
 
 def _firm_facts_in(source: _LoadedTurn, hit: Hit) -> Iterator[Fact]:
     """Yield the facts that a hit's passage asserts or negates. A plan or a question is left to its passage.
@@ -280,7 +276,3 @@ def _score_newer_above_older(items: Iterable[RecallItem]) -> list[RecallItem]:
     for earlier, later in pairwise(oldest_first):
         later.score = max(later.score, earlier.score + _TIE_BREAK)
     return oldest_first
-
-
-# An older name.
-blocks_of = read_blocks

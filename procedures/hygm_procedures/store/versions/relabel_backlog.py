@@ -60,7 +60,3 @@ def next_batch(memory: Memory, limit: int) -> list[Node]:
     stored.relabel_after = None
     stored.relabel_remaining = None
     return turns
-
-
-# An older name.
-take = next_batch

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from hygm_procedures.api.export_format import VersionStatus
 from hygm_procedures.core.errors import UnknownVersionError
 from hygm_procedures.core.schema import ADOPTED, NEXT, VERSION, KeyKind
 from hygm_procedures.core.settings import Settings
@@ -15,7 +16,7 @@ from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Node, incoming
 from hygm_procedures.store.memory import recent_sessions
 from hygm_procedures.store.memory.memory import Memory
-from hygm_procedures.store.memory.stored_nodes import StoredVersion, VersionStatus
+from hygm_procedures.store.memory.stored_nodes import StoredVersion
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,3 @@ class Versions:
 def _node_of(version: Version) -> Node:
     assert version.node is not None
     return version.node
-
-
-# An older name.
-Status = VersionStatus
