@@ -24,7 +24,7 @@ def examples(language):
 @pytest.mark.parametrize("blocks", examples("cypher"))
 def test_each_cypher_example_gives_rows_and_looks_up_by_index(client, blocks):
     client.ingest("ada", "monday", [{"text": "I visited Porto"}])
-    for statement in filter(str.strip, "".join(each for each in blocks if "TRIGGER" not in each).split(";\n")):
+    for statement in filter(str.strip, "".join(block for block in blocks if "TRIGGER" not in block).split(";\n")):
         plan = [row["QUERY PLAN"] for row in client.query(f"EXPLAIN {statement}")]
         assert all("ScanAllByLabelProperties" in step for step in plan if "Scan" in step), plan
         rows = client.query(statement)
@@ -33,7 +33,7 @@ def test_each_cypher_example_gives_rows_and_looks_up_by_index(client, blocks):
 
 
 def test_the_documented_queries_count_the_days_between_visits_and_sum_a_months_spending(client):
-    answers = [client.query(each) for each in re.findall(r"```cypher\n(.*?)```", PAGES["facts.md"], re.DOTALL)]
+    answers = [client.query(block) for block in re.findall(r"```cypher\n(.*?)```", PAGES["facts.md"], re.DOTALL)]
     assert answers[1:] == [[{"days_between": 7}], [{"currency": "EUR", "spent": 1490}]]
 
 
@@ -43,7 +43,16 @@ def test_each_link_leads_to_a_file_and_a_heading():
             target = page.parent / (path or page.name)
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
             assert target.exists(), (page.name, path)
-            assert not anchor or anchor in [re.sub(r"\W+", "-", each.lower()) for each in headings], (page.name, anchor)
+            anchors = [re.sub(r"\W+", "-", heading.lower()) for heading in headings]
+            assert not anchor or anchor in anchors, (page.name, anchor)
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "CONTRIBUTING.md"])
+def test_each_source_file_that_the_guides_name_exists(page):
+    packages = ["", "procedures/hygm_procedures", "client/hygm_client", "sidecar/hygm_sidecar"]
+    paths = re.findall(r"`([\w/]+(?:\.py|/))`", (ROOT / page).read_text(encoding="utf-8").split("## What tests")[0])
+    assert paths
+    assert [path for path in paths if not any((ROOT / package / path).exists() for package in packages)] == []
 
 
 def test_the_applications_own_trigger_queues_notes_and_fails_the_write_of_a_bad_one(start_server, sidecar):
