@@ -32,8 +32,8 @@ from hygm_procedures.core.errors import (
     InvalidArgumentError,
     SidecarBusyError,
     SidecarFailedError,
-    path,
-    reason,
+    field_path,
+    field_problem,
 )
 from hygm_procedures.core.text import storable
 from hygm_sidecar import metrics, priority, values
@@ -127,7 +127,7 @@ def _add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def on_invalid_body(_: Request, error: RequestValidationError) -> JSONResponse:
-        problems = [f"{path(problem['loc'])} {reason(problem)}" for problem in error.errors()]
+        problems = [f"{field_path(problem['loc'])} {field_problem(problem)}" for problem in error.errors()]
         return _error_response(InvalidArgumentError(*problems))
 
     @app.exception_handler(HTTPStatus.BAD_REQUEST)

@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ray import serve
 
-from hygm_procedures.core.errors import InvalidArgumentError, path, reason
+from hygm_procedures.core.errors import InvalidArgumentError, field_path, field_problem
 from hygm_procedures.core.settings import Settings
 from hygm_sidecar.server import app_for, load_engine
 
@@ -31,7 +31,7 @@ def application(arguments: Mapping[str, Any]) -> Any:
     try:
         size = Size.model_validate(arguments)
     except ValidationError as error:
-        problems = [f"{path(problem['loc'])} {reason(problem)}" for problem in error.errors()]
+        problems = [f"{field_path(problem['loc'])} {field_problem(problem)}" for problem in error.errors()]
         raise InvalidArgumentError(*problems) from None
     # Ray attaches the routes to a class, which needs nothing of its own.
     empty_class = type("Sidecar", (), {})

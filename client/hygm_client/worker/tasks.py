@@ -68,7 +68,7 @@ class Tasks:
         texts = [text for unread in all_unread for text in unread.texts]
         passages = [passage for unread in all_unread for passage in unread.passages]
         answers = gather_answers(self.sidecar, all_unread[0].ontology, texts, passages)
-        return [answers.only(unread.texts, unread.passages) if unread else Answers() for unread in unread_per_job]
+        return [answers.subset(unread.texts, unread.passages) if unread else Answers() for unread in unread_per_job]
 
     def _unread(self, transaction: Transaction, job: ClaimedJob) -> calls.Unread | None:
         """Return the texts that the model must read for a job, or None if the job stores no turn."""

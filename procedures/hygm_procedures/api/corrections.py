@@ -1,4 +1,4 @@
-"""A merge or a split of entities, as it is stored and exported."""
+"""Defines a merge or a split of entities, as it is stored and exported."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,10 @@ from pydantic import TypeAdapter
 
 
 class Mention(NamedTuple):
-    """All that decides a mention's entity. Its text, session and place are hashes, so a correction can keep one."""
+    """Everything that decides which entity a span refers to.
+
+    `name`, `session` and `place` are hashes, so a correction can store a mention without storing what was said.
+    """
 
     label: str
     version: int
@@ -18,9 +21,9 @@ class Mention(NamedTuple):
 
 
 class Correction(NamedTuple):
-    """The entity of `source` becomes that of `target`: in these sessions for a split, and everywhere for a merge.
+    """Makes the entity of `source` become that of `target`: in `sessions` for a split, and everywhere for a merge.
 
-    Its ends are mentions and not identities, so that they follow a change of ontology as every mention does.
+    Both are mentions and not identities, so that they follow a change of ontology as every other mention does.
     """
 
     source: Mention

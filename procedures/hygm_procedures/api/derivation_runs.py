@@ -1,4 +1,4 @@
-"""What a derivation run is given, and what it hands back."""
+"""Defines the input and the result of a derivation run."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from hygm_procedures.ontology.types import Ref
 
 
 class DeltaSession(BaseModel):
-    """`new` has the positions of the turns that no earlier run has counted."""
+    """A session that a run reads. `new` has the positions of the turns that no earlier run has counted."""
 
     key: str
     turns: list[Turn]
@@ -19,7 +19,7 @@ class DeltaSession(BaseModel):
 
 
 class Delta(BaseModel):
-    """Fixed when a run starts. `watermark` is the one that its version will have."""
+    """The input of a run, which is fixed when it starts. The version that the run makes will have `watermark`."""
 
     version: int
     catalog: dict[str, str]
@@ -29,7 +29,7 @@ class Delta(BaseModel):
 
 
 class RunResult(BaseModel):
-    """`objections` are the gate's. With none, the candidate has passed."""
+    """The result of a run. `objections` are the gate's reasons to reject the candidate. With none, it has passed."""
 
     based_on: int
     watermark: int

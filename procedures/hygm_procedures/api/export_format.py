@@ -1,4 +1,4 @@
-"""The file that holds a user: all that is not derived, with no vertex id or key, so that it fits any database."""
+"""Defines the export file of a user. It has no derived data, vertex ids or keys, so any database can import it."""
 
 from typing import Any, Literal
 
@@ -18,13 +18,13 @@ PAGE_TURNS = 2000
 VersionStatus = Literal["candidate", "adopted", "superseded", "rejected"]
 
 
-class _Part(BaseModel):
+class _ExportModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
     _storable = field_validator("*")(storable_number)
 
 
-class ArchivedVersion(_Part):
-    """Its JSON properties are text, as they are in the graph. `delta` has session ids."""
+class ArchivedVersion(_ExportModel):
+    """An exported ontology version. Its JSON properties are text, as in the graph. `delta` has session ids."""
 
     version: int
     status: VersionStatus
@@ -42,8 +42,11 @@ class ArchivedVersion(_Part):
     report: Text
 
 
-class Header(_Part):
-    """`revision` is the clock that watermarks, `recent` and the turns' revisions are read on."""
+class Header(_ExportModel):
+    """Everything about an exported user apart from their sessions.
+
+    Every write increments `revision`. The watermarks, `recent` and each turn's `revision` are earlier values of it.
+    """
 
     hygm_format: StrictInt
     user_id: GivenId
@@ -56,10 +59,11 @@ class Header(_Part):
     jobs: list[dict[str, Any]]
 
     def checked_bounds(self) -> dict[str, Any]:
+        """Validate the user's own bounds, and return those that are set."""
         return Bounds.model_validate(self.bounds).model_dump(exclude_unset=True)
 
 
-class ArchivedTurn(_Part):
+class ArchivedTurn(_ExportModel):
     turn_id: GivenId
     position: int
     role: Text
@@ -75,7 +79,7 @@ class ArchivedTurn(_Part):
     request: str | None = Field(default=None, pattern="^a[0-9a-f]{24}$")
 
 
-class ArchivedSession(_Part):
+class ArchivedSession(_ExportModel):
     session_id: GivenId
     ontology_version: int
     next_position: int

@@ -1,4 +1,4 @@
-"""The model's slow work, done ahead of the transaction that needs it."""
+"""Runs extraction and embedding before the transaction that needs the results, because both are slow."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -16,7 +16,7 @@ REQUEST_CHARACTERS = 30_000
 
 
 class Answers(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
-    """Extractions by text and embeddings by passage, and what they were made under."""
+    """The extraction of each text and the embedding of each passage, with the ontology and models that made them."""
 
     ontology: Ontology | None = None
     model: str = ""
@@ -25,54 +25,58 @@ class Answers(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
     vectors: dict[str, bytes] = {}
 
     def as_text(self) -> str:
+        """Return the answers as JSON."""
         return self.model_dump_json(exclude_defaults=True)
 
-    def only(self, texts: Iterable[str], passages: Iterable[str]) -> "Answers":
+    def subset(self, texts: Iterable[str], passages: Iterable[str]) -> "Answers":
+        """Return a copy that has only the answers for these texts and passages."""
         extractions = {text: self.extractions[text] for text in texts}
         vectors = {passage: self.vectors[passage] for passage in passages if passage in self.vectors}
         return self.model_copy(update={"extractions": extractions, "vectors": vectors})
 
 
 def gather_answers(sidecar: SidecarCalls, ontology: Ontology, texts: Iterable[str], passages: Iterable[str]) -> Answers:
-    """Embeddings that cannot be had do not hold up the facts."""
+    """Extract from the texts and embed the passages. If embedding fails, the extractions are still returned."""
     answers = Answers(ontology=ontology)
     for request in split_into_requests(dict.fromkeys(texts)):
         reply = sidecar.extract(ontology, request)
         answers.model = reply.model
-        answers.extractions |= zip(request, reply.extractions, strict=True)
+        answers.extractions |= dict(zip(request, reply.extractions, strict=True))
     with suppress(SidecarFailedError, SidecarUnavailableError):
         answers.embedding_model, answers.vectors = embed_all(sidecar, passages)
     return answers
 
 
 def embed_all(embedder: Embedder, texts: Iterable[str]) -> tuple[str, dict[str, bytes]]:
-    """With the model's name."""
-    model, vectors = "", dict[str, bytes]()
+    """Return the embedding model's name, and the vector of each distinct text."""
+    model = ""
+    vectors: dict[str, bytes] = {}
     for request in split_into_requests(dict.fromkeys(texts)):
         reply = embedder.embed(request)
         model = reply.model
-        vectors |= zip(request, reply.vectors, strict=True)
+        vectors.update(zip(request, reply.vectors, strict=True))
     return model, vectors
 
 
 class AnsweredSidecar:
-    """Stands in for the sidecar, which is still asked for what is quick."""
+    """Replaces the sidecar with answers that were gathered earlier. Anything else goes to the real sidecar."""
 
     def __init__(self, answers: Answers, sidecar: SidecarCalls) -> None:
         self._answers = answers
         self._sidecar = sidecar
 
     def extract(self, ontology: Ontology, texts: Sequence[str]) -> ExtractResponse:
-        found = self._answers.extractions
-        if self._answers.ontology != ontology or not found.keys() >= set(texts):
-            raise StaleOutputError("the ontology or the session changed while the model was reading; ask it again")
-        return ExtractResponse(model=self._answers.model, extractions=[found[text] for text in texts])
+        """Return the gathered extractions. Raise `StaleOutputError` if they are for other texts or another ontology."""
+        extractions = self._answers.extractions
+        if self._answers.ontology != ontology or any(text not in extractions for text in texts):
+            raise StaleOutputError("the ontology or the session changed during extraction; run the extraction again")
+        return ExtractResponse(model=self._answers.model, extractions=[extractions[text] for text in texts])
 
     def embed(self, texts: Sequence[str]) -> EmbedResponse:
-        found = self._answers.vectors
-        if not found.keys() >= set(texts):
+        vectors = self._answers.vectors
+        if any(text not in vectors for text in texts):
             return self._sidecar.embed(texts)
-        return EmbedResponse(model=self._answers.embedding_model, vectors=[found[text] for text in texts])
+        return EmbedResponse(model=self._answers.embedding_model, vectors=[vectors[text] for text in texts])
 
     def values(self, spans: Sequence[Wording]) -> list[Value | None]:
         return self._sidecar.values(spans)
@@ -82,7 +86,7 @@ class AnsweredSidecar:
 
 
 def split_into_requests(texts: Iterable[str], characters: int = REQUEST_CHARACTERS) -> list[list[str]]:
-    """In order, in lists of about this size, so that none outlasts the sidecar's deadline."""
+    """Split the texts, in order, into lists of about `characters` each, so that no request times out."""
     requests: list[list[str]] = []
     size = 0
     for text in texts:

@@ -1,4 +1,4 @@
-"""Asking the sidecar from inside Memgraph, where a waiting call holds a Bolt worker."""
+"""Calls the sidecar over HTTP. Inside Memgraph, a call that is waiting occupies a Bolt worker."""
 
 import json
 import selectors
@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 
 from hygm_procedures.api.sidecar_messages import Cleared, EmbedResponse, ExtractResponse, ModelInfo
+from hygm_procedures.api.spans import Extraction
 from hygm_procedures.api.values import Value, ValuesResponse, Wording
 from hygm_procedures.api.waiting_room import waiting_room
 from hygm_procedures.core import limits
@@ -33,7 +34,9 @@ QUESTION_HEADER = "Hygm-Question"
 
 _CONNECT_SECONDS = 5.0
 _POLL_SECONDS = 0.1
-_LONGEST_ANSWER = 500_000_000
+_MAX_RESPONSE_BYTES = 500_000_000
+_READ_BYTES = 1 << 20
+_FLOAT_BYTES = 4
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -51,7 +54,7 @@ class Model(Extractor, Protocol):
 
 
 class SidecarCalls(Extractor, Embedder, Protocol):
-    """All that the procedures ask of the sidecar."""
+    """The sidecar's methods that the procedures use."""
 
     def values(self, spans: Sequence[Wording]) -> list[Value | None]: ...
 
@@ -59,7 +62,7 @@ class SidecarCalls(Extractor, Embedder, Protocol):
 
 
 class Sidecar:
-    """`check_abort` is called while waiting, and raises to end the call.
+    """An HTTP client for the sidecar. It calls `check_abort` while it waits, which can raise to end the call.
 
     With `questions`, its calls to `embed` and `values` do not wait behind bulk work, either here or in the sidecar.
     """
@@ -74,61 +77,70 @@ class Sidecar:
         self._name = f"the sidecar at {self._url.netloc}"
 
     def extract(self, ontology: Ontology, texts: Sequence[str]) -> ExtractResponse:
+        """Return the extraction of each text, in order, and the model's name."""
         body = json.dumps({"ontology": ontology.as_document(), "texts": texts})
-        reply = self._ask("v1/extract", body, ExtractResponse)
-        if len(reply.extractions) != len(texts) or any(
-            any(extraction.misfits(text)) for extraction, text in zip(reply.extractions, texts, strict=True)
-        ):
-            raise SidecarFailedError(f"{self._name} answered with spans that do not fit the turns; see its log")
+        reply = self._request("v1/extract", body, ExtractResponse)
+        if not _extractions_fit(reply.extractions, texts):
+            raise SidecarFailedError(f"{self._name} returned spans that do not fit the turns; see its log")
         return reply
 
     def embed(self, texts: Sequence[str]) -> EmbedResponse:
-        reply = self._ask("v1/embed", json.dumps({"texts": texts}), EmbedResponse)
-        sizes = set(map(len, reply.vectors))
-        if len(reply.vectors) != len(texts) or len(sizes) > 1 or any(not size or size % 4 for size in sizes):
-            raise SidecarFailedError(f"{self._name} answered with vectors that do not fit the texts; see its log")
+        """Return the embedding of each text, in order, and the model's name."""
+        reply = self._request("v1/embed", json.dumps({"texts": texts}), EmbedResponse)
+        if not _vectors_fit(reply.vectors, texts):
+            raise SidecarFailedError(f"{self._name} returned vectors that do not fit the texts; see its log")
         return reply
 
     def values(self, spans: Sequence[Wording]) -> list[Value | None]:
-        body = json.dumps({"spans": [each.model_dump(mode="json") for each in spans]})
-        reply = self._ask("v1/values", body, ValuesResponse)
+        """Return the parsed value of each span, or None for one that could not be parsed."""
+        body = json.dumps({"spans": [span.model_dump(mode="json") for span in spans]})
+        reply = self._request("v1/values", body, ValuesResponse)
         if len(reply.values) != len(spans):
-            raise SidecarFailedError(f"{self._name} answered with values that do not fit the spans; see its log")
+            raise SidecarFailedError(f"{self._name} returned values that do not fit the spans; see its log")
         return reply.values
 
     def info(self) -> ModelInfo:
-        return self._ask("v1/model", None, ModelInfo, quick=True)
+        """Return which model the sidecar runs, and on which device."""
+        return self._request("v1/model", None, ModelInfo, quick=True)
 
     def clear_cache(self) -> int:
-        """Makes the sidecar drop the results that it remembers, and gives their number."""
-        return self._ask("v1/cache/clear", "{}", Cleared, quick=True).results
+        """Empty the sidecar's cache, and return how many results were in it."""
+        return self._request("v1/cache/clear", "{}", Cleared, quick=True).results
 
-    def _ask(self, route: str, body: str | None, shape: type[Reply], *, quick: bool = False) -> Reply:
-        """A `quick` route does not need the model, so it is waited for briefly, and never behind bulk work."""
+    def _request(self, route: str, body: str | None, reply_type: type[Reply], *, quick: bool = False) -> Reply:
+        """Send a request, and return the validated reply. Without a body it is a GET.
+
+        A `quick` route does not need the model, so it has a short timeout and never waits behind bulk work.
+        """
         seconds = self._settings.sidecar_timeout
         if quick:
             seconds = min(_CONNECT_SECONDS, seconds)
         deadline = time.monotonic() + seconds
         room = waiting_room(self._settings.sidecar_waiters)
-        with room.question_place(deadline, self._check_abort) if quick or self._questions else room.bulk_place():
+        is_question = quick or self._questions
+        place = room.question_place(deadline, self._check_abort) if is_question else room.bulk_place()
+        with place:
             try:
-                status, answer = self._exchange(route, body, deadline)
+                status, content = self._send_and_receive(route, body, deadline)
             except TimeoutError:
                 raise SidecarTimeoutError(
                     f"{self._name} did not answer within {seconds:g} s; "
-                    "send fewer turns a call, or raise HYGM_SIDECAR_TIMEOUT"
+                    "send fewer turns per call, or raise HYGM_SIDECAR_TIMEOUT"
                 ) from None
             except (OSError, HTTPException) as error:
-                raise SidecarUnavailableError(f"{self._name} hung up ({type(error).__name__}); see its log") from None
+                raise SidecarUnavailableError(
+                    f"{self._name} closed the connection ({type(error).__name__}); see its log"
+                ) from None
         if status != HTTPStatus.OK:
-            raise self._refusal(status, answer.decode(errors="replace")[:500])
+            raise self._error_for_status(status, content.decode(errors="replace")[:500])
         try:
-            return shape.model_validate_json(answer)
+            return reply_type.model_validate_json(content)
         except ValidationError:
-            raise SidecarFailedError(f"{self._name} does not answer like one; check HYGM_SIDECAR_URL") from None
+            raise SidecarFailedError(f"{self._name} returned an invalid response; check HYGM_SIDECAR_URL") from None
 
-    def _exchange(self, route: str, body: str | None, deadline: float) -> tuple[int, bytes]:
-        limits.check(len(body or ""), limits.REQUEST_BYTES, "the request to the sidecar", "send fewer turns a call")
+    def _send_and_receive(self, route: str, body: str | None, deadline: float) -> tuple[int, bytes]:
+        """Send the request on a new connection, and return the response's status and body."""
+        limits.check(len(body or ""), limits.REQUEST_BYTES, "the request to the sidecar", "send fewer turns per call")
         seconds = max(deadline - time.monotonic(), _POLL_SECONDS)
         headers = {"Content-Type": "application/json"}
         if self._questions:
@@ -138,27 +150,27 @@ class Sidecar:
         with closing(self._connect(min(_CONNECT_SECONDS, seconds))) as connection:
             connection.sock.settimeout(seconds)
             connection.request("POST" if body else "GET", f"{self._url.path.rstrip('/')}/{route}", body, headers)
-            self._wait(connection.sock, deadline)
+            self._wait_for_response(connection.sock, deadline)
             response = connection.getresponse()
-            return response.status, self._read(response, deadline)
+            return response.status, self._read_body(response, deadline)
 
-    def _read(self, response: HTTPResponse, deadline: float) -> bytes:
-        """An answer that trickles, or never ends, is held to the deadline and to a size."""
-        answer = bytearray()
-        while piece := response.read1(1 << 20):
-            answer += piece
+    def _read_body(self, response: HTTPResponse, deadline: float) -> bytes:
+        """Read the body in pieces, so that a slow or endless response hits the deadline or the size limit."""
+        content = bytearray()
+        while piece := response.read1(_READ_BYTES):
+            content += piece
             self._check_abort()
             if time.monotonic() > deadline:
                 raise TimeoutError
-            if len(answer) > _LONGEST_ANSWER:
-                raise SidecarFailedError(f"{self._name} answers without end; check HYGM_SIDECAR_URL")
+            if len(content) > _MAX_RESPONSE_BYTES:
+                raise SidecarFailedError(f"{self._name} returned a response that is too large; check HYGM_SIDECAR_URL")
         if response.length:
             raise IncompleteRead(b"")
-        return bytes(answer)
+        return bytes(content)
 
     def _connect(self, seconds: float) -> HTTPConnection:
-        kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
-        connection = kind(self._url.netloc, timeout=seconds)
+        connection_class = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
+        connection = connection_class(self._url.netloc, timeout=seconds)
         try:
             connection.connect()
         except OSError as error:
@@ -168,7 +180,8 @@ class Sidecar:
             ) from None
         return connection
 
-    def _wait(self, sock: socket.socket, deadline: float) -> None:
+    def _wait_for_response(self, sock: socket.socket, deadline: float) -> None:
+        """Wait until the response starts to arrive, and check for an abort meanwhile."""
         with selectors.DefaultSelector() as selector:
             selector.register(sock, selectors.EVENT_READ)
             while not selector.select(_POLL_SECONDS):
@@ -177,11 +190,32 @@ class Sidecar:
                     raise TimeoutError
         sock.settimeout(max(deadline - time.monotonic(), _POLL_SECONDS))
 
-    def _refusal(self, status: int, detail: str) -> HygmError:
+    def _error_for_status(self, status: int, detail: str) -> HygmError:
         if status == HTTPStatus.UNAUTHORIZED:
-            return SidecarUnauthorizedError(f"{self._name} refused; give it and Memgraph one HYGM_SIDECAR_TOKEN")
+            return SidecarUnauthorizedError(
+                f"{self._name} refused the request; give it and Memgraph the same HYGM_SIDECAR_TOKEN"
+            )
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return SidecarBusyError(f"{self._name} is overloaded; try again")
         if status == HTTPStatus.SERVICE_UNAVAILABLE:
             return SidecarUnavailableError(f"{self._name} is still loading its model; try again shortly")
-        return SidecarFailedError(f"{self._name} answered {status}: {detail!r}")
+        return SidecarFailedError(f"{self._name} returned HTTP {status}: {detail!r}")
+
+
+def _extractions_fit(extractions: Sequence[Extraction], texts: Sequence[str]) -> bool:
+    """Tell whether there is one extraction for each text, with valid offsets and indexes."""
+    if len(extractions) != len(texts):
+        return False
+    for extraction, text in zip(extractions, texts, strict=True):
+        problems = extraction.position_problems(text)
+        if any(problems):
+            return False
+    return True
+
+
+def _vectors_fit(vectors: Sequence[bytes], texts: Sequence[str]) -> bool:
+    """Tell whether there is one vector for each text, and all have the same whole number of floats."""
+    sizes = {len(vector) for vector in vectors}
+    if len(vectors) != len(texts) or len(sizes) > 1:
+        return False
+    return all(size > 0 and size % _FLOAT_BYTES == 0 for size in sizes)

@@ -1,4 +1,4 @@
-"""What the procedures and the sidecar send each other."""
+"""Defines the requests and responses that the procedures and the sidecar exchange."""
 
 from typing import Annotated
 
@@ -10,17 +10,21 @@ from hygm_procedures.ontology.types import Ontology
 from hygm_procedures.ontology.validation import validate_model
 
 
-def _valid(model: Ontology) -> Ontology:
-    if found := validate_model(model):
-        raise ValueError("; ".join(problem.message for problem in found))
-    return model
+def _checked_ontology(ontology: Ontology) -> Ontology:
+    if problems := validate_model(ontology):
+        raise ValueError("; ".join(problem.message for problem in problems))
+    return ontology
 
 
-_Text = Annotated[str, BeforeValidator(lambda text: storable(text) if isinstance(text, str) else text)]
+def _storable_if_text(value: object) -> object:
+    return storable(value) if isinstance(value, str) else value
+
+
+_Text = Annotated[str, BeforeValidator(_storable_if_text)]
 
 
 class ExtractRequest(BaseModel):
-    ontology: Annotated[Ontology, AfterValidator(_valid)]
+    ontology: Annotated[Ontology, AfterValidator(_checked_ontology)]
     texts: list[_Text]
 
 
@@ -34,7 +38,7 @@ class EmbedRequest(BaseModel):
 
 
 class EmbedResponse(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
-    """Each vector has length 1, and is little-endian 32-bit floats."""
+    """The embedding of each text. Each is a unit vector of little-endian 32-bit floats."""
 
     model: str
     vectors: list[bytes]
@@ -48,6 +52,6 @@ class ModelInfo(BaseModel):
 
 
 class Cleared(BaseModel):
-    """How many results the sidecar's cache held."""
+    """The response to clearing the cache. `results` is how many results were in it."""
 
     results: int

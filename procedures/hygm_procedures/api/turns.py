@@ -1,4 +1,4 @@
-"""The `turns` argument, checked, and the turn that is stored."""
+"""Validates the `turns` argument, and defines the turn that is stored."""
 
 import hashlib
 import json
@@ -39,15 +39,19 @@ _ROLE_SYNONYMS = {
     "function": "tool",
     "observation": "tool",
 }
+_MAX_REPORTED_PROBLEMS = 10
 
 
 def canonical_role(given: str) -> str:
+    """Return the role in lowercase, with a synonym such as "human" replaced by the standard name."""
     role = given.strip().lower()
     return _ROLE_SYNONYMS.get(role, role)
 
 
 @dataclass(frozen=True)
 class Turn:
+    """One message of a session, with its extraction, as it is stored."""
+
     session_id: Id
     turn_id: Id
     position: int
@@ -59,45 +63,50 @@ class Turn:
     ontology_version: int
     model: str | None
 
-    def version_of(self, found: Span | Relation) -> int:
-        """The version that it was extracted under."""
-        return self.ontology_version if found.version is None else found.version
+    def version_of(self, extracted: Span | Relation) -> int:
+        """Return the ontology version that a span or a relation of this turn was extracted under."""
+        return self.ontology_version if extracted.version is None else extracted.version
 
 
-class _Given(BaseModel):
+class _GivenModel(BaseModel):
+    """The base of the models for a caller's input, in which a null is the same as a missing key."""
+
     @model_validator(mode="before")
     @classmethod
-    def _null_is_absent(cls, given: Any) -> Any:
+    def _drop_nulls(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
             return {key: value for key, value in given.items() if value is not None}
         return given
 
 
-def _usable(kind: Kind, label: str) -> str:
+def _checked_label(kind: Kind, label: str) -> str:
+    """Return the tidied label, or raise `ValueError` if it cannot be used. A relation may have no label."""
     label = tidy_label(label)
     if kind == "relation" and label in ("", UNTYPED):
         return UNTYPED
-    if why := label_problem(kind, label):
-        raise ValueError(why)
+    if problem := label_problem(kind, label):
+        raise ValueError(problem)
     return label
 
 
-class _GivenSpan(_Given):
-    label: Annotated[str, AfterValidator(partial(_usable, "node"))]
+class _GivenSpan(_GivenModel):
+    label: Annotated[str, AfterValidator(partial(_checked_label, "node"))]
     start: StrictInt
     end: StrictInt
     confidence: Confidence = 1.0
 
 
-class _GivenRelation(_Given):
-    label: Annotated[str, AfterValidator(partial(_usable, "relation"))] = UNTYPED
+class _GivenRelation(_GivenModel):
+    label: Annotated[str, AfterValidator(partial(_checked_label, "relation"))] = UNTYPED
     head: StrictInt
     tail: StrictInt
     stance: Stance | None = None
     confidence: Confidence = 1.0
 
 
-class GivenTurn(_Given, extra="allow"):
+class GivenTurn(_GivenModel, extra="allow"):
+    """A turn as a caller sends it. Unknown keys are accepted, so that they can be warned about."""
+
     text: Text = Field(validation_alias=AliasChoices("text", "content"))
     role: Text = ""
     speaker: Text | None = None
@@ -107,87 +116,108 @@ class GivenTurn(_Given, extra="allow"):
     relations: tuple[_GivenRelation, ...] = ()
 
     @model_validator(mode="after")
-    def _settle_role(self) -> Self:
+    def _normalise_speaker_and_role(self) -> Self:
         self.speaker = (self.speaker or "").strip() or None
-        self.role = canonical_role(self.role) or ("participant" if self.speaker else "user")
+        self.role = canonical_role(self.role)
+        if not self.role:
+            self.role = "participant" if self.speaker else "user"
         return self
 
     def as_given(self, turn_id: Id | None) -> dict[str, Any]:
-        """As JSON values that read back as this turn."""
-        at = self.at and self.at.isoformat()
-        return self.model_dump(include=GivenTurn.model_fields.keys() - {"at"}, exclude_none=True) | {
-            "id": turn_id,
-            "at": at,
-        }
+        """Return the turn, with this id, as JSON values that `parse_turns` can read back."""
+        values = self.model_dump(include=GivenTurn.model_fields.keys() - {"at"}, exclude_none=True)
+        values["id"] = turn_id
+        values["at"] = self.at.isoformat() if self.at else None
+        return values
 
     def supplied(self) -> Extraction | None:
+        """Return the extraction that the caller sent with the turn, or None if the model has to make one."""
         if self.entities is None and not self.relations:
             return None
         return Extraction(
             origin="supplied",
-            entities=tuple(Span(**dict(each)) for each in self.entities or ()),
-            relations=tuple(Relation(**dict(each)) for each in self.relations),
+            entities=tuple(Span(**dict(span)) for span in self.entities or ()),
+            relations=tuple(Relation(**dict(relation)) for relation in self.relations),
         )
 
 
 def parse_turns(given: object, occurrences: Counter[str] | None = None) -> dict[Id, GivenTurn]:
-    """The turns by id, in order. Of two with one id the later counts, as if they had been sent apart."""
+    """Validate the turns, and return them by id, in order. If two have the same id, the later one wins.
+
+    `occurrences` counts identical turns that have no id. Pass the same counter for each batch of a long session.
+    """
     if isinstance(given, str):
         given = [{"text": given, "role": "document"}]
     if not isinstance(given, list | tuple):
         raise InvalidTurnError("turns must be a list of maps with a text, or one string")
     _check_sizes(given)
-    found: list[str] = []
+    if occurrences is None:
+        occurrences = Counter()
+
+    problems: list[str] = []
     turns: dict[Id, GivenTurn] = {}
-    occurrences = Counter() if occurrences is None else occurrences
-    for index, each in enumerate(given):
+    for index, raw_turn in enumerate(given):
         try:
-            turn = GivenTurn.model_validate(each)
+            turn = GivenTurn.model_validate(raw_turn)
         except ValidationError as error:
-            found += validation_problems(error, "turns", index)
+            problems += validation_problems(error, "turns", index)
             continue
         if supplied := turn.supplied():
             longest = max((min(span.end, len(turn.text)) - span.start for span in supplied.entities), default=0)
             limits.check(longest, limits.NAME_CHARACTERS, f"a span of turns[{index}]", "mark only the name")
-            found += [f"turns[{index}].{misfit}" for misfit in supplied.misfits(turn.text)]
-        turns[_id_from_content(turn, occurrences) if turn.id is None else turn.id] = turn
-    if found:
-        raise InvalidTurnError(*found[:10], *([f"and {len(found) - 10} more"] if len(found) > 10 else []))
+            problems += [f"turns[{index}].{problem}" for problem in supplied.position_problems(turn.text)]
+        turn_id = _id_from_content(turn, occurrences) if turn.id is None else turn.id
+        turns[turn_id] = turn
+
+    if problems:
+        reported = problems[:_MAX_REPORTED_PROBLEMS]
+        if len(problems) > len(reported):
+            reported.append(f"and {len(problems) - len(reported)} more")
+        raise InvalidTurnError(*reported)
     return turns
 
 
 def _check_sizes(given: Sequence[object]) -> None:
+    """Raise `LimitExceededError` if the turns are too large. This is cheap, so it runs before they are validated."""
     limits.check(len(given), limits.CALL_TURNS, "the number of turns", "send them in several calls")
-    characters = 0
+    total_length = 0
     for index, turn in enumerate(given):
-        sizes = (
-            {key: len(each) for key, each in turn.items() if isinstance(each, Sized)}
-            if isinstance(turn, Mapping)
-            else {}
-        )
-        characters += (length := max(sizes.get("text", 0), sizes.get("content", 0)))
+        sizes = _field_sizes(turn)
+        length = max(sizes.get("text", 0), sizes.get("content", 0))
+        total_length += length
         limits.check(length, limits.TURN_CHARACTERS, f"turns[{index}].text", "split it into several turns")
         for key in ("entities", "relations"):
             limits.check(sizes.get(key, 0), limits.TURN_SPANS, f"turns[{index}].{key}", "split the turn")
         for key in ("role", "speaker"):
             limits.check(sizes.get(key, 0), limits.NAME_CHARACTERS, f"turns[{index}].{key}", "shorten it")
-    limits.check(characters, limits.CALL_CHARACTERS, "the length of all the turns", "send them in several calls")
+    limits.check(total_length, limits.CALL_CHARACTERS, "the length of all the turns", "send them in several calls")
+
+
+def _field_sizes(turn: object) -> dict[str, int]:
+    """Return the length of each field that has one. A turn that is not a map has no fields."""
+    if not isinstance(turn, Mapping):
+        return {}
+    return {key: len(value) for key, value in turn.items() if isinstance(value, Sized)}
 
 
 def turn_warnings(turns: Mapping[Id, GivenTurn]) -> list[str]:
-    keys = {key for turn in turns.values() for key in turn.model_extra or ()}
-    roles = {turn.role for turn in turns.values() if not turn.speaker} - ROLES
-    return [
-        *(f"the turns' key {key!r} is not stored" for key in sorted(keys)),
-        *(
-            f"the role {role!r} is not the user's and has no speaker, so its first person is dropped"
-            for role in sorted(roles)
-        ),
-    ]
+    """Return a warning for each unknown key, and for each unknown role that comes without a speaker."""
+    unknown_keys: set[str] = set()
+    unknown_roles: set[str] = set()
+    for turn in turns.values():
+        unknown_keys.update(turn.model_extra or ())
+        if not turn.speaker and turn.role not in ROLES:
+            unknown_roles.add(turn.role)
+    warnings = [f"the turns' key {key!r} is not stored" for key in sorted(unknown_keys)]
+    for role in sorted(unknown_roles):
+        warnings.append(f"the role {role!r} is unknown and has no speaker, so 'I' and 'my' in its turns are ignored")
+    return warnings
 
 
 def _id_from_content(turn: GivenTurn, occurrences: Counter[str]) -> str:
-    content = json.dumps([turn.role, turn.speaker, turn.text, turn.at and turn.at.astimezone(UTC).isoformat()])
+    """Return an id for a turn that has none: a hash of its content, and how often that content has occurred."""
+    utc_time = turn.at.astimezone(UTC).isoformat() if turn.at else None
+    content = json.dumps([turn.role, turn.speaker, turn.text, utc_time])
     digest = hashlib.blake2b(content.encode(), digest_size=10).hexdigest()
     occurrences[digest] += 1
     return f"{digest}-{occurrences[digest]}"

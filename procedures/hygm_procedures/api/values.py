@@ -1,4 +1,4 @@
-"""What a span of a value type is worth, as the sidecar reads it."""
+"""Defines the dates, times, durations, prices and quantities that the sidecar parses from spans."""
 
 from datetime import date, time, timedelta
 from typing import Annotated, Any, Literal, get_args
@@ -15,7 +15,7 @@ _Number = Annotated[int, Field(gt=-(2**63), lt=2**63)] | Annotated[float, Field(
 
 
 class Days(BaseModel, frozen=True):
-    """`end` is the last day of a week, a month or a year."""
+    """A day or a range of days. For a week, a month or a year, `end` is its last day."""
 
     kind: Literal["Date"] = "Date"
     value: date
@@ -23,23 +23,31 @@ class Days(BaseModel, frozen=True):
 
 
 class Hours(BaseModel, frozen=True):
+    """A time of day, or a range of times."""
+
     kind: Literal["TimeWindow"] = "TimeWindow"
     value: time
     end: time | None = None
 
 
 class Length(BaseModel, frozen=True):
+    """A length of time."""
+
     kind: Literal["Duration"] = "Duration"
     value: timedelta = Field(ge=timedelta(), le=timedelta(days=10_000_000))
 
 
 class Price(BaseModel, frozen=True):
+    """An amount of money."""
+
     kind: Literal["Money"] = "Money"
     value: _Number
     currency: Text | None = None
 
 
 class Amount(BaseModel, frozen=True):
+    """A number, with its unit if it has one."""
+
     kind: Literal["Quantity"] = "Quantity"
     value: _Number
     unit: Text | None = None
@@ -49,7 +57,10 @@ Value = Annotated[Days | Hours | Length | Price | Amount, Field(discriminator="k
 
 
 def as_properties(value: Value | None) -> dict[str, Any]:
-    """A length is a number of seconds, because Memgraph garbles a duration of over 35 minutes that Python gives it."""
+    """Return the value as node properties. A property that does not apply is None.
+
+    A duration is stored as a number of seconds, because Memgraph garbles a Python duration of over 35 minutes.
+    """
     if isinstance(value, Length):
         seconds = value.value.total_seconds()
         value = Amount(value=int(seconds) if seconds.is_integer() else seconds, unit="seconds")
@@ -57,7 +68,7 @@ def as_properties(value: Value | None) -> dict[str, Any]:
 
 
 class Wording(BaseModel, frozen=True):
-    """`today` is the day of its turn, where that turn was written."""
+    """The text of a value to parse. `today` is the local date of its turn, which "yesterday" is relative to."""
 
     label: ValueType
     text: Text

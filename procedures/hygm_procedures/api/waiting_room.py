@@ -1,4 +1,4 @@
-"""Bounds the calls that wait for the sidecar, since each of them holds one of Memgraph's Bolt workers."""
+"""Limits how many calls wait for the sidecar, because each of them occupies one of Memgraph's Bolt workers."""
 
 import threading
 import time
@@ -19,19 +19,23 @@ def question_places(waiters: int) -> int:
 
 
 class WaitingRoom:
-    """Bulk work has `waiters` places. Questions have places of their own, which bulk work never takes."""
+    """The places in which calls wait for the sidecar.
+
+    Bulk work, such as extraction, has `waiters` places. A question is a small request that someone is waiting for.
+    Questions have places of their own, which bulk work never takes.
+    """
 
     def __init__(self, waiters: int) -> None:
         self._waiters = waiters
         self._bulk_places = threading.Semaphore(waiters)
         self._question_places = threading.Semaphore(question_places(waiters))
         self._lock = threading.Lock()
-        self._asking = 0
+        self._open_questions = 0
         self._unanswered_since: float | None = None
 
     @contextmanager
     def bulk_place(self) -> Iterator[None]:
-        """Bulk work can hold a place for minutes, so a call that finds none is refused at once."""
+        """Hold a place for bulk work. Those can be held for minutes, so if none is free, raise at once."""
         self._take_bulk_place()
         try:
             yield
@@ -40,19 +44,19 @@ class WaitingRoom:
 
     @contextmanager
     def question_place(self, deadline: float, check_abort: Callable[[], None]) -> Iterator[None]:
-        """A question holds a place for milliseconds, so the next one queues, but only while the queue moves.
+        """Hold a place for a question. Those are held for milliseconds, so if none is free, wait for one.
 
-        Behind a sidecar that has stalled, it takes a free place for bulk work or is refused.
+        If the sidecar has stalled or the deadline passes, take a place for bulk work instead, or raise if none is free.
         """
         places = self._question_places
-        while not places.acquire(timeout=0 if self._stalled() else _POLL_SECONDS):
+        while not places.acquire(timeout=0 if self._is_stalled() else _POLL_SECONDS):
             check_abort()
-            if self._stalled() or time.monotonic() > deadline:
+            if self._is_stalled() or time.monotonic() > deadline:
                 self._take_bulk_place()
                 places = self._bulk_places
                 break
         try:
-            with self._awaiting_an_answer():
+            with self._tracking_question():
                 yield
         finally:
             places.release()
@@ -64,15 +68,15 @@ class WaitingRoom:
                 "try again, or raise HYGM_SIDECAR_WAITERS along with Memgraph's --bolt-num-workers"
             )
 
-    def _stalled(self) -> bool:
+    def _is_stalled(self) -> bool:
         since = self._unanswered_since
         return since is not None and time.monotonic() - since > STALL_SECONDS
 
     @contextmanager
-    def _awaiting_an_answer(self) -> Iterator[None]:
-        """A question that times out frees its place, but does not end a stall."""
+    def _tracking_question(self) -> Iterator[None]:
+        """Record that a question is open, so that a stall is noticed. A timeout does not end a stall."""
         with self._lock:
-            self._asking += 1
+            self._open_questions += 1
             if self._unanswered_since is None:
                 self._unanswered_since = time.monotonic()
         timed_out = False
@@ -83,9 +87,9 @@ class WaitingRoom:
             raise
         finally:
             with self._lock:
-                self._asking -= 1
+                self._open_questions -= 1
                 if not timed_out:
-                    self._unanswered_since = time.monotonic() if self._asking else None
+                    self._unanswered_since = time.monotonic() if self._open_questions else None
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Every error code. Codes are stable: programs may match on them."""
+"""Defines an exception for each error code. Codes are stable, so programs may match on them."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 
 class HygmError(Exception):
-    """Reads `[code] what is wrong, and what to do`, on one line."""
+    """The base of hygm's errors. Its text is one line: `[code] what is wrong; what to do`."""
 
     code: ClassVar[str] = "error"
 
@@ -166,22 +166,28 @@ class ModulesMissingError(HygmError):
 
 BY_CODE = {error.code: error for error in HygmError.__subclasses__()}
 
+_PLAINER_MESSAGES = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a known key; check its spelling",
+    "model_type": "must be a map",
+    "list_type": "must be a list",
+    "tuple_type": "must be a list",
+}
+"""The messages that replace pydantic's own, by the type of its error."""
 
-def path(location: Sequence[str | int]) -> str:
-    """A field's place as a caller would write it, such as `turns[2].at`."""
+
+def field_path(location: Sequence[str | int]) -> str:
+    """Return a field's location as a caller would write it, such as `turns[2].at`."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
 
 
-def reason(error: ErrorDetails) -> str:
-    """What pydantic found, without the value, which may be a secret or a user's text."""
-    return {
-        "missing": "is missing",
-        "extra_forbidden": "is not a known key; check its spelling",
-        "model_type": "must be a map",
-        "list_type": "must be a list",
-        "tuple_type": "must be a list",
-    }.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+def field_problem(details: ErrorDetails) -> str:
+    """Return what is wrong with a field. The value is left out, because it may be a secret or a user's text."""
+    if details["type"] in _PLAINER_MESSAGES:
+        return _PLAINER_MESSAGES[details["type"]]
+    return details["msg"].removeprefix("Value error, ").replace("Input should", "must")
 
 
 def validation_problems(error: ValidationError, *within: str | int) -> list[str]:
-    return [f"{path((*within, *each['loc']))} {reason(each)}" for each in error.errors()]
+    """Return a message for each invalid field. `within` is the location of the value that was validated."""
+    return [f"{field_path((*within, *details['loc']))} {field_problem(details)}" for details in error.errors()]

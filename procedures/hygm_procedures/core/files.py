@@ -1,4 +1,4 @@
-"""Reading and writing users' files, with errors that name them. Inside Memgraph, only a setting names one."""
+"""Reads and writes users' files, with errors that name the file. Inside Memgraph, only a setting can name a file."""
 
 import errno
 import json
@@ -14,6 +14,7 @@ from hygm_procedures.core.errors import InvalidFileError
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to read or decode the file into an `InvalidFileError`."""
     try:
         yield
     except OSError as error:
@@ -23,6 +24,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a UTF-8 file, without any byte order mark."""
     with reading(path):
         return path.read_text(encoding="utf-8-sig")
 
@@ -32,6 +34,7 @@ def read_json(path: Path) -> object:
 
 
 def parse_json(text: str, path: Path) -> object:
+    """Return the value of the JSON text. `path` is only used in error messages."""
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -43,7 +46,7 @@ def parse_json(text: str, path: Path) -> object:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Write the whole file, or leave what was at the path as it is."""
+    """Write the whole file. If that fails, any file that was already at the path is unchanged."""
     content = text.encode()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,23 +54,24 @@ def write_text(path: Path, text: str) -> None:
         if path.exists() and not target.is_file():
             path.write_bytes(content)  # A pipe or a device must not be replaced.
         else:
-            _replace(target, content)
+            _replace_atomically(target, content)
     except OSError as error:
         advice = "; run this as its owner" if isinstance(error, PermissionError) else ""
         raise InvalidFileError(f"cannot write {path}: {error.strerror}{advice}") from None
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace_atomically(target: Path, content: bytes) -> None:
+    """Write a temporary file beside the target, and then rename it to the target."""
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = target.with_name(f".hygm-{uuid4().hex}.tmp")
+    temporary = target.with_name(f".hygm-{uuid4().hex}.tmp")
     try:
-        with draft.open("xb") as stream:
+        with temporary.open("xb") as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, temporary)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())  # Some file systems report a full disk only now.
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

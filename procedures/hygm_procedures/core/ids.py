@@ -1,4 +1,4 @@
-"""The ids of users, sessions and turns. 7 and '7' are written alike, but they are different ids."""
+"""Validates the ids of users, sessions and turns. 7 and '7' look alike, but they are different ids."""
 
 import re
 from numbers import Integral
@@ -21,14 +21,17 @@ def parse_id(value: object) -> Id:
         return int(value)  # numpy's integers are ids too.
     if isinstance(value, str) and 0 < len(value) <= NAME_CHARACTERS and storable(value) == value:
         return value
-    raise ValueError(f"must be an integer, or a string of 1 to {NAME_CHARACTERS:,} characters that holds no NUL")
+    raise ValueError(f"must be an integer, or a string of 1 to {NAME_CHARACTERS:,} characters with no NUL")
 
 
 GivenId = Annotated[Id, PlainValidator(parse_id)]
 
 
 def checked_id(value: object, name: str) -> Id:
-    """Return the argument called `name` as an id. Memgraph would cut an id at a NUL, and two users would become one."""
+    """Return the argument called `name` as an id, or raise `InvalidArgumentError`.
+
+    A NUL is refused because Memgraph would cut the id there, and two users could become one.
+    """
     try:
         return parse_id(value)
     except ValueError as error:
@@ -50,5 +53,5 @@ def anonymous_user(session_id: Id) -> str:
 
 
 def second_anonymous_user(session_id: Id) -> str:
-    """Return the user id of such a session whose lookalike came first, and has the usual one."""
+    """Return the user id for an anonymous session if a session with a lookalike id already has the usual one."""
     return f"anon:{'integer' if isinstance(session_id, int) else 'text'}-{session_id}"

@@ -1,4 +1,4 @@
-"""The stored format: labels, edge types, keys and the properties that are ours."""
+"""Defines the stored format: labels, edge types, keys and the names of hygm's own properties."""
 
 import hashlib
 import json
@@ -38,7 +38,7 @@ HAS_RECORD = "HYGM_HAS_RECORD"
 GIVES = "HYGM_GIVES"
 
 KEY = "hygm_key"
-"""On each of our nodes: a hash of its user and of whatever identifies it. One constraint guards all."""
+"""On each of our nodes: a hash of its user and of whatever identifies it. One constraint keeps all keys unique."""
 
 MEMORY_POINTER = "hygm_memory"
 """The one property that we put on a user's node: the vertex id of their memory."""
@@ -47,17 +47,20 @@ SOURCES = "hygm_sources"
 """On a mention or a fact: the spans or relations of the turn's extraction that it comes from."""
 
 ORIGIN = "hygm_origin"
-"""On an entity: the span that created it. When an entity parts, the node goes with this span."""
+"""On an entity: the span that created it. When an entity is split, the part with this span keeps the node."""
 
 SPELLING = "hygm_spelling"
-"""On a mention by a name that was merged into its entity. On that entity: the rank of the mention that names it."""
+"""On a mention: marks that it uses a name that was merged into its entity.
+
+On that entity: the rank of the mention that gives the entity its text.
+"""
 EVENTS = "hygm_events"
-"""On a turn: what it has put on timelines."""
+"""On a turn: the events that it has added to timelines."""
 REVISION = "hygm_revision"
-"""On a turn: the memory's revision when it arrived, which tells a run whether it is past the watermark."""
+"""On a turn: the memory's revision when it arrived. A run compares this with the watermark to find new turns."""
 
 SHELVED = "hygm_shelf"
-"""On a turn: the number of the shelf that lists it."""
+"""On a turn: the number of the shelf, a node of recall's index, that lists it."""
 VECTORS = "hygm_vectors"
 """On a turn: the embeddings of its passages."""
 
@@ -69,7 +72,7 @@ BOUND = "hygm_bound"
 """On a turn: its own vertex id when it got its source. If the two differ, a restore has made the source stale."""
 
 WRITTEN = "hygm_written"
-"""On a turn: when its text was sent, in microseconds, so that a job from before then leaves it alone."""
+"""On a turn: when its text was sent, in microseconds, so that an older job does not overwrite it."""
 REQUEST = "hygm_request"
 """On the first turn of an `append`: a hash of the session and the request id. It is a second key of that turn."""
 
@@ -108,7 +111,7 @@ UNPREFIXED_INDEXES = (
 
 
 class KeyKind(StrEnum):
-    """A key's first hex digit, so that the directory keeps each kind together."""
+    """A key's first hex digit, so that the key index keeps each kind together."""
 
     SESSION = "1"
     TURN = "2"
@@ -134,17 +137,21 @@ class UserNames:
     user_id: Id
 
     def label(self, name: str) -> str:
+        """Return the label with the label prefix in front."""
         return self.prefix + name
 
     def key(self, kind: KeyKind, *parts: object) -> str:
+        """Return the key of this user's node of that kind, which `parts` identify."""
         return make_key(kind, self.prefix, self.user_id, *parts)
 
 
 def make_key(kind: KeyKind, *parts: object) -> str:
+    """Return the kind's digit, followed by a hash of the parts."""
     return kind + hashlib.blake2b(json.dumps(parts).encode(), digest_size=12).hexdigest()
 
 
 def check_format(stored: int | None, what: str) -> None:
+    """Raise `NewerFormatError` if a newer release of hygm wrote the data. `what` names the data in the message."""
     if (stored or 0) > FORMAT:
         raise NewerFormatError(
             f"this {what} has format {stored}, and these modules read up to {FORMAT}; upgrade hygm inside Memgraph"

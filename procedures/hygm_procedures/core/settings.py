@@ -1,4 +1,4 @@
-"""Every setting. Each is read from the environment variable `HYGM_<NAME>`."""
+"""Defines every setting. Each is read from the environment variable `HYGM_<NAME>`."""
 
 import os
 from pathlib import Path
@@ -6,16 +6,16 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, ValidationError, field_validator
 
-from hygm_procedures.core.errors import InvalidSettingError, reason
+from hygm_procedures.core.errors import InvalidSettingError, field_problem
 from hygm_procedures.core.limits import storable_number
 
 DEFAULT_MODEL = "fastino/gliner2.5-base-v1"
 STAND_IN = "stand-in"
-_MOST_SECONDS = 10**9
+_MAX_SECONDS = 10**9
 
 
 class Bounds(BaseModel):
-    """When and how far an ontology may grow. A user can have their own."""
+    """The settings for when and how far an ontology may grow. Each user can override them."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
     _storable = field_validator("*")(storable_number)
@@ -29,13 +29,14 @@ class Bounds(BaseModel):
     review: bool = False
 
     def cap(self, kind: Literal["node", "relation"]) -> int:
+        """Return the most node types, or the most relation types, that an ontology may grow to."""
         return self.max_node_types if kind == "node" else self.max_relation_types
 
 
 class Settings(Bounds):
     # Read inside Memgraph.
     sidecar_url: HttpUrl = HttpUrl("http://127.0.0.1:8642")
-    sidecar_timeout: float = Field(default=300, gt=0, le=_MOST_SECONDS)
+    sidecar_timeout: float = Field(default=300, gt=0, le=_MAX_SECONDS)
     sidecar_waiters: int = Field(default=8, ge=1)
     label_prefix: str = ""
     default_ontology: str = "default"
@@ -43,7 +44,7 @@ class Settings(Bounds):
     skip_assistant: bool = False
     recall_index: bool = True
     recall_cache_mb: float = Field(default=256, ge=0)
-    recall_timeout: float = Field(default=10, gt=0, le=_MOST_SECONDS)
+    recall_timeout: float = Field(default=10, gt=0, le=_MAX_SECONDS)
 
     # Read inside Memgraph and by the sidecar.
     sidecar_token: SecretStr | None = None
@@ -65,12 +66,12 @@ class Settings(Bounds):
 
     # Read by the worker, along with the sidecar's address and the client's settings.
     worker_batch: int = Field(default=32, ge=1)
-    lease_seconds: float = Field(default=60, gt=0, le=_MOST_SECONDS)
+    lease_seconds: float = Field(default=60, gt=0, le=_MAX_SECONDS)
     max_attempts: int = Field(default=5, ge=1)
     llm_url: HttpUrl | None = None
     llm_model: str = ""
     llm_key: SecretStr | None = None
-    llm_timeout: float = Field(default=300, gt=0, le=_MOST_SECONDS)
+    llm_timeout: float = Field(default=300, gt=0, le=_MAX_SECONDS)
     llm_temperature: float = Field(default=0, ge=0, le=2)
 
     # Read by the client and the command.
@@ -80,44 +81,51 @@ class Settings(Bounds):
 
     @field_validator("label_prefix")
     @classmethod
-    def _starts_a_label(cls, prefix: str) -> str:
+    def _check_label_prefix(cls, prefix: str) -> str:
         if prefix and not prefix.isidentifier():
             raise ValueError("must be letters, digits and underscores, such as Memory_")
         return prefix
 
     @field_validator("sidecar_url", "llm_url")
     @classmethod
-    def _holds_no_secret(cls, url: HttpUrl) -> HttpUrl:
+    def _check_no_credentials(cls, url: HttpUrl) -> HttpUrl:
         if url.username or url.password:
-            raise ValueError("must hold no user name or password; use HYGM_SIDECAR_TOKEN or HYGM_LLM_KEY")
+            raise ValueError("must not contain a user name or password; use HYGM_SIDECAR_TOKEN or HYGM_LLM_KEY")
         return url
 
     @field_validator("sidecar_url", "llm_url")
     @classmethod
-    def _has_a_usable_port(cls, url: HttpUrl) -> HttpUrl:
+    def _check_port(cls, url: HttpUrl) -> HttpUrl:
         if url.port == 0:
             raise ValueError("must have a port from 1 to 65535")
         return url
 
     @field_validator("sidecar_token", "llm_key")
     @classmethod
-    def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
+    def _check_valid_in_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token and not all("!" <= character <= "~" for character in token.get_secret_value()):
             raise ValueError("must be ASCII, without spaces or line breaks")
         return token
 
     @classmethod
     def from_env(cls, **overrides: object) -> Self:
-        """The environment's settings under those overrides that are not None. Empty means unset."""
-        values: dict[str, object] = {
-            name: value for name in cls.model_fields if (value := os.environ.get(environment_variable(name)))
-        }
-        values |= {name: value for name, value in overrides.items() if value is not None}
+        """Read the settings from the environment, and apply the overrides that are not None.
+
+        An empty variable counts as unset.
+        """
+        values: dict[str, object] = {}
+        for name in cls.model_fields:
+            if value := os.environ.get(environment_variable(name)):
+                values[name] = value
+        values.update({name: override for name, override in overrides.items() if override is not None})
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            found = (f"{environment_variable(str(each['loc'][0]))} {reason(each)}" for each in error.errors())
-            raise InvalidSettingError(*found) from None
+            problems = []
+            for details in error.errors():
+                variable = environment_variable(str(details["loc"][0]))
+                problems.append(f"{variable} {field_problem(details)}")
+            raise InvalidSettingError(*problems) from None
 
 
 def environment_variable(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Text that Memgraph can store, and the forms in which it is compared and hashed."""
+"""Cleans text for storing in Memgraph, normalises it for comparing, and hashes it."""
 
 import hashlib
 import re
@@ -11,7 +11,10 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """Memgraph cuts a string at a NUL and refuses a lone surrogate. Offsets survive this."""
+    """Replace each NUL and lone surrogate with U+FFFD, so that no offset changes.
+
+    Memgraph cuts a string at a NUL, and refuses a lone surrogate.
+    """
     return _UNSTORABLE.sub("\ufffd", text)
 
 
@@ -19,9 +22,10 @@ Text = Annotated[str, AfterValidator(storable)]
 
 
 def normalise(text: str) -> str:
-    """Case, spacing and Unicode form do not tell entities apart. Punctuation does: C, C# and C++."""
+    """Return the text without differences of case, spacing and Unicode form. Punctuation stays, as in C# and C++."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
 
 
 def short_hash(*parts: str | int) -> str:
+    """Return a hash of the parts as 24 hex digits."""
     return hashlib.blake2b(ascii(parts).encode(), digest_size=12).hexdigest()

@@ -1,4 +1,4 @@
-"""Text, ids and times as callers give them."""
+"""Parses the times that callers give: datetimes, dates, ISO 8601 text and Unix times."""
 
 import re
 from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta
@@ -8,7 +8,7 @@ from pydantic import PlainValidator
 
 _WEEKDAY = re.compile(r" ?\([A-Za-z]{3}\)")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.-](\d\d?)[/.-](\d\d?)")
-_EPOCH_UNITS = (1, 1e3, 1e6)
+_UNITS_PER_SECOND = (1, 1e3, 1e6)
 _LARGEST_OFFSET = timedelta(hours=18)
 
 
@@ -17,15 +17,18 @@ class TimeRangeError(ValueError):
 
 
 def native(value: object) -> object:
-    """Return a date or a time of the Bolt driver's as Python's own, and any other value as it is."""
+    """Convert a date or a time from the Bolt driver to Python's own type. Return any other value as it is."""
     return value.to_native() if hasattr(value, "to_native") else value
 
 
 def parse_time(value: object) -> datetime:
-    """An aware time. One without a zone is taken as UTC, and a day-first or month-first one is refused."""
+    """Return the value as a datetime with a time zone, or raise `ValueError`.
+
+    A time without a zone is taken as UTC. Text that starts with the day or the month is ambiguous, and is refused.
+    """
     value = native(value)
     if isinstance(value, str):
-        value = _read_time(value)
+        value = _parse_time_text(value)
     if isinstance(value, datetime):
         if not MINYEAR < value.year < MAXYEAR:
             raise TimeRangeError("must be between the years 2 and 9998")
@@ -39,18 +42,25 @@ def parse_time(value: object) -> datetime:
         return parse_time(datetime.combine(value, time(), UTC))
     if isinstance(value, int | float):
         # Between 1973 and 5138, seconds, milliseconds and microseconds cannot be confused.
-        for unit in _EPOCH_UNITS:
+        for unit in _UNITS_PER_SECOND:
             if 1e8 * unit <= value < 1e11 * unit:
                 return datetime.fromtimestamp(value / unit, UTC)
     raise ValueError("must be a datetime, a date, ISO 8601 text or a Unix time")
 
 
-def _read_time(text: str) -> datetime:
-    iso = _YEAR_FIRST.sub(lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}", _WEEKDAY.sub("", text), count=1)
+def _parse_time_text(text: str) -> datetime:
+    """Parse ISO 8601 text, or a variant such as "2024/3/1 (Fri) 09:30 UTC"."""
+    without_weekday = _WEEKDAY.sub("", text)
+    iso = _YEAR_FIRST.sub(_as_iso_date, without_weekday, count=1)
     try:
         return datetime.fromisoformat(iso.strip().upper().replace(" UTC", "Z"))
     except ValueError:
         raise ValueError(f"{text[:40]!r} is not a time; write it as 2024-03-01T09:30:00Z") from None
+
+
+def _as_iso_date(match: re.Match[str]) -> str:
+    year, month, day = match.groups()
+    return f"{year}-{month:0>2}-{day:0>2}"
 
 
 Time = Annotated[datetime, PlainValidator(parse_time)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from hygm_procedures.core import limits
-from hygm_procedures.core.errors import InvalidOntologyError, path, reason
+from hygm_procedures.core.errors import InvalidOntologyError, field_path, field_problem
 from hygm_procedures.ontology.document import Document
 from hygm_procedures.ontology.labels import tidy_label
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType, Type, unique
@@ -127,7 +127,8 @@ class _OntologyReader:
         except ValidationError as error:
             for detail in error.errors():
                 place = (*location, *detail["loc"])
-                self._problems.append(_Problem(self._document.line(place), f"{path(place)} {reason(detail)}"))
+                message = f"{field_path(place)} {field_problem(detail)}"
+                self._problems.append(_Problem(self._document.line(place), message))
                 if detail["loc"]:
                     invalid_keys.add(detail["loc"][0])
         if not isinstance(entry, dict):

@@ -121,7 +121,7 @@ def _restore_bookkeeping(session: Session, archived: ArchivedSession, turn_nodes
 def _check_session(session: Session, archived: ArchivedSession) -> None:
     """Raise if an extraction does not fit its turn's text, or if the session or one of its turns is a duplicate."""
     for turn in archived.turns:
-        for problem in turn.extraction.misfits(turn.text):
+        for problem in turn.extraction.position_problems(turn.text):
             raise InvalidFileError(f"session {archived.session_id!r}: {problem}")
     turn_ids = {turn.turn_id for turn in archived.turns}
     if session.node is not None or len(turn_ids) < len(archived.turns):

@@ -203,7 +203,7 @@ class RecoveredUser:
 
     def _is_usable(self, extraction: Extraction, text: str) -> bool:
         """Tell whether an extraction could be read, fits its turn's text and names only versions that exist."""
-        if extraction is _UNREADABLE or any(extraction.misfits(text)):
+        if extraction is _UNREADABLE or any(extraction.position_problems(text)):
             return False
         version_numbers = [span.version or 0 for span in extraction.entities]
         version_numbers += [relation.version or 0 for relation in extraction.relations]

@@ -5,18 +5,17 @@ Every one of these nodes also has `user_id` and `hygm_key`. `core/schema.py` exp
 
 import json
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
 from hygm_procedures.api.corrections import CORRECTIONS, Correction
+from hygm_procedures.api.export_format import VersionStatus
 from hygm_procedures.api.spans import Extraction
 from hygm_procedures.core import schema
 from hygm_procedures.core.ids import Id
 from hygm_procedures.ontology.types import Ref
 from hygm_procedures.store.memory.stored_properties import JsonProperty, Property, StoredNode
-
-VersionStatus = Literal["candidate", "adopted", "superseded", "rejected"]
 
 
 class SessionTally(BaseModel):
