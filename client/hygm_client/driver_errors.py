@@ -1,4 +1,4 @@
-"""The driver's exceptions as ours, and which of them are worth another try."""
+"""Translates the Bolt driver's exceptions into hygm's errors, and says which errors are worth a retry."""
 
 import re
 from collections.abc import Iterator
@@ -14,24 +14,24 @@ from hygm_procedures.core.schema import KEY
 
 RETRY_SECONDS = 120.0
 
-_CODED = re.compile(r"^\[(\w+)\] (.*)\s*\Z", re.MULTILINE)
+_CODED_MESSAGE = re.compile(r"^\[(\w+)\] (.*)\s*\Z", re.MULTILINE)
 
 
 @contextmanager
 def translate_errors(uri: str = "the server") -> Iterator[None]:
-    """An error that is not about hygm, such as one in the caller's own Cypher, passes through."""
+    """Raise the driver's errors as hygm's. Any other, such as one in the caller's own Cypher, passes through."""
     try:
         yield
     except (ServiceUnavailable, SessionExpired) as error:
-        raise errors.ServerUnavailableError(f"cannot reach Memgraph at {uri}; {_advice(error)}") from None
+        raise errors.ServerUnavailableError(f"cannot reach Memgraph at {uri}; {_connection_advice(error)}") from None
     except Neo4jError as error:
-        if ours := _ours(error, uri):
-            raise ours from None
+        if hygm_error := _as_hygm_error(error, uri):
+            raise hygm_error from None
         raise
 
 
 def retry_options(seconds: float) -> dict[str, Any]:
-    """Arguments for tenacity. Drivers do not retry a conflict that a procedure raises."""
+    """Return tenacity's arguments for retrying that long. The driver does not retry a conflict in a procedure."""
     return {
         "retry": retry_if_exception_type((errors.WriteConflictError, errors.SidecarBusyError)),
         "wait": wait_random_exponential(multiplier=0.01, max=1),
@@ -40,10 +40,13 @@ def retry_options(seconds: float) -> dict[str, Any]:
     }
 
 
-def _ours(error: Neo4jError, uri: str) -> errors.HygmError | None:
+def _as_hygm_error(error: Neo4jError, uri: str) -> errors.HygmError | None:
+    """Return the hygm error that the server's error stands for, or None if it has nothing to do with hygm."""
     message = error.message or ""
-    if (coded := _CODED.search(message)) and coded[1] in errors.BY_CODE:
-        return errors.BY_CODE[coded[1]](coded[2])
+    if match := _CODED_MESSAGE.search(message):
+        code, problem = match.groups()
+        if code in errors.BY_CODE:
+            return errors.BY_CODE[code](problem)
     if isinstance(error, AuthError) or "Unauthenticated" in (error.code or ""):
         return errors.LoginFailedError(f"{uri} refused the login; check HYGM_USERNAME and HYGM_PASSWORD")
     if re.search(r"no procedure named '(hygm|corpus\.)", message):
@@ -61,15 +64,18 @@ def _ours(error: Neo4jError, uri: str) -> errors.HygmError | None:
     if "unique constraint" in message and KEY in message:
         return errors.WriteConflictError("another transaction created the same node first; run this one again")
     if "Cannot get shared access" in message:
-        return errors.WriteConflictError("Memgraph is held by a change such as a new index; run this one again")
+        return errors.WriteConflictError("Memgraph is locked by a change such as a new index; run the query again")
     return None
 
 
-def _advice(error: BaseException | None) -> str:
+def _connection_advice(error: BaseException | None) -> str:
+    """Return what to check after this failure to connect."""
     if "routing information" in str(error):
-        return "only a cluster's coordinator answers at a neo4j address, so check it, or use bolt for a single server"
+        return "a neo4j:// address must be a cluster's coordinator, so check it, or use bolt for a single server"
     while error:
         if isinstance(error, SSLError):
-            return "TLS failed, so check that it has TLS on, and trust its certificate with SSL_CERT_FILE"
+            return (
+                "TLS failed, so check that TLS is enabled on the server, and trust its certificate with SSL_CERT_FILE"
+            )
         error = error.__cause__
-    return "check that it is running, and that --uri or HYGM_URI has its port, and bolt+s if it uses TLS"
+    return "check that it is running, and that --uri or HYGM_URI has the right port (and bolt+s for TLS)"

@@ -1,4 +1,4 @@
-"""What `recall` found, as a block for a prompt."""
+"""Formats the results of `recall` as a block of text for an LLM's prompt."""
 
 import json
 from collections.abc import Sequence
@@ -8,21 +8,37 @@ from hygm_client.results import Recalled
 
 
 def as_prompt(rows: Sequence[Recalled]) -> str:
-    """Each row is one line, so nothing that was said can pass for another row, or for the block's end."""
+    """Return a `<memory>` block with one line for each row, or an empty string if there are no rows."""
     if not rows:
         return ""
-    queued = rows[0].queued
-    behind = [f"This is behind: {queued_in_words(queued)} queued messages are not in it."] if queued else []
-    return "\n".join(["<memory>", "From earlier conversations, best first:", *map(_line, rows), *behind, "</memory>"])
+    lines = ["<memory>", "From earlier conversations, best first:"]
+    lines.extend(_format_row(row) for row in rows)
+    if queued := rows[0].queued:
+        lines.append(_queue_notice(queued))
+    lines.append("</memory>")
+    return "\n".join(lines)
 
 
 def queued_in_words(count: int) -> str:
+    """Return the number of queued messages as text, with "at least" if the counting stopped at its limit."""
     return f"at least {count}" if count >= MOST_COUNTED else str(count)
 
 
-def _line(row: Recalled) -> str:
-    marks = [f"{row.valid_at.date()}", "fact" if row.kind == "fact" else f"{row.role} said"]
-    marks.append(f"session {json.dumps(row.session_id, ensure_ascii=False)}")
+def _queue_notice(count: int) -> str:
+    if count == 1:
+        return "1 recent message is not processed yet."
+    return f"{queued_in_words(count).capitalize()} recent messages are not processed yet."
+
+
+def _format_row(row: Recalled) -> str:
+    """Return the row as one line with `<` escaped, so that its text cannot imitate another row or end the block."""
+    details = [
+        str(row.valid_at.date()),
+        "fact" if row.kind == "fact" else f"{row.role} said",
+        f"session {json.dumps(row.session_id, ensure_ascii=False)}",
+    ]
     if row.superseded_at:
-        marks.append(f"superseded on {row.superseded_at.date()}")
-    return " ".join(f"- [{', '.join(marks)}] {row.text}".split()).replace("<", "&lt;")
+        details.append(f"superseded on {row.superseded_at.date()}")
+    text = f"- [{', '.join(details)}] {row.text}"
+    one_line = " ".join(text.split())
+    return one_line.replace("<", "&lt;")

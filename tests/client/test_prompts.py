@@ -12,7 +12,7 @@ def test_the_block_dates_each_row_and_says_when_it_is_behind(client, sidecar):
     assert client.recall_prompt("ada", "Where do I live?").splitlines()[2:] == [
         '- [2024-01-01, fact, session 7] User lives in Graz: "I live in Graz"',
         '- [2022-01-01, fact, session "old", superseded on 2024-01-01] User lives in Porto: "I live in Porto"',
-        "This is behind: 1 queued messages are not in it.",
+        "1 recent message is not processed yet.",
         "</memory>",
     ]
     assert client.recall_prompt("ada", "dog") == ""

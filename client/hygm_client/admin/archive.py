@@ -1,4 +1,4 @@
-"""All that hygm holds on a user, as one JSON document, and back."""
+"""Exports everything that hygm stores about a user as one JSON document, and imports such a document."""
 
 import json
 from collections.abc import Iterator
@@ -22,31 +22,40 @@ PAGE_FACTS = 2000
 
 
 def export_user(client: Client, user: Id, *, facts: bool = True) -> dict[str, Any]:
-    """`facts` are there for a reader. They are derived, so an import does not need them."""
+    """Return the user's document, read in one transaction.
+
+    With `facts`, it also lists their facts for people to read. Facts are derived, so an import does not need them.
+    """
 
     def read(transaction: Transaction) -> dict[str, Any]:
-        bound, sessions = client.using(transaction), []
-        header = json.loads(bound.run(replace(one_row(EXPORT_HEADER, user), job_states=NOT_DONE)).page)
-        if not header["versions"] and not header["jobs"]:
+        in_transaction = client.using(transaction)
+        header_call = replace(one_row(EXPORT_HEADER, user), job_states=NOT_DONE)
+        document: dict[str, Any] = json.loads(in_transaction.run(header_call).page)
+        if not document["versions"] and not document["jobs"]:
             raise InvalidArgumentError(f"hygm holds nothing on {user!r}; check the id, and whether it is an integer")
-        after: str | None = ""
-        while after is not None:
-            page = bound.run(one_row(EXPORT_SESSIONS, user, after=after))
-            sessions += json.loads(page.page)
-            after = page.after
-        document = dict(header) | {"sessions": sorted(sessions, key=lambda each: repr(each["session_id"]))}
+        sessions = _all_sessions(in_transaction, user)
+        document["sessions"] = sorted(sessions, key=lambda session: repr(session["session_id"]))
         if facts:
             document["facts"] = [
                 fact.model_dump(mode="json", exclude={"head_id", "tail_id", "cursor"})
-                for fact in _all_facts(bound, user)
+                for fact in _all_facts(in_transaction, user)
             ]
         return document
 
     return client.transact(read)
 
 
+def _all_sessions(client: Client, user: Id) -> Iterator[dict[str, Any]]:
+    """Yield the user's exported sessions, reading a page at a time."""
+    after: str | None = ""
+    while after is not None:
+        row = client.run(one_row(EXPORT_SESSIONS, user, after=after))
+        yield from json.loads(row.page)
+        after = row.after
+
+
 def _all_facts(client: Client, user: Id) -> Iterator[Fact]:
-    """Read them in pages, so that the server never holds them all."""
+    """Yield the user's facts, reading a page at a time so that the server never holds them all."""
     after = None
     while True:
         page = client.facts(user, history=True, stance="any", limit=PAGE_FACTS, after=after)
@@ -57,38 +66,47 @@ def _all_facts(client: Client, user: Id) -> Iterator[Fact]:
 
 
 def import_user(client: Client, document: object, user: Id | None = None) -> int:
-    """Whole or not at all, under the id that it had unless another is given. Gives the number of turns."""
+    """Import the document in one transaction, and return the number of turns.
+
+    The user keeps the id in the document, unless `user` gives another.
+    """
     if (
         not isinstance(document, dict)
         or type(document.get("hygm_format")) is not int
         or not isinstance(document.get("sessions"), list)
     ):
-        raise InvalidFileError("this is no file of `hygm export`; for a chat file, use `hygm ingest`")
+        raise InvalidFileError("this file was not written by `hygm export`; for a chat file, use `hygm ingest`")
     try:
         sendable({name: value for name, value in document.items() if name != "facts"})
     except (InvalidArgumentError, LimitExceededError) as error:
-        raise InvalidFileError("this is not as `hygm export` wrote it", *error.problems) from None
+        raise InvalidFileError("this is not a valid export file", *error.problems) from None
     check_format(document["hygm_format"], "file")
     owner = checked_id(document.get("user_id") if user is None else user, "user")
     header = json.dumps({name: value for name, value in document.items() if name not in ("sessions", "facts")})
 
     def write(transaction: Transaction) -> int:
-        bound = client.using(transaction)
-        bound.run(replace(one_row(IMPORT_HEADER, owner, page=header), job_states=NOT_DONE))
-        calls = (
-            one_row(IMPORT_SESSIONS, owner, page=each, is_copy=owner != document.get("user_id"))
-            for each in pages(document["sessions"])
-        )
-        return sum(bound.run(call).turns for call in calls)
+        in_transaction = client.using(transaction)
+        in_transaction.run(replace(one_row(IMPORT_HEADER, owner, page=header), job_states=NOT_DONE))
+        is_copy = owner != document.get("user_id")
+        turn_count = 0
+        for page in pages(document["sessions"]):
+            turn_count += in_transaction.run(one_row(IMPORT_SESSIONS, owner, page=page, is_copy=is_copy)).turns
+        return turn_count
 
     return client.transact(write)
 
 
 def pages(sessions: list[Any]) -> Iterator[str]:
-    page, turns = [], 0
-    for number, session in enumerate(sessions, 1):
+    """Yield the sessions as JSON lists of about `PAGE_TURNS` turns. An invalid session is left to the server."""
+    page = []
+    turn_count = 0
+    for session in sessions:
         page.append(session)
-        turns += len(session["turns"]) if isinstance(session, dict) and isinstance(session.get("turns"), list) else 0
-        if turns >= PAGE_TURNS or number == len(sessions):
+        if isinstance(session, dict) and isinstance(session.get("turns"), list):
+            turn_count += len(session["turns"])
+        if turn_count >= PAGE_TURNS:
             yield json.dumps(page)
-            page, turns = [], 0
+            page = []
+            turn_count = 0
+    if page:
+        yield json.dumps(page)

@@ -1,4 +1,4 @@
-"""Compares each user's graph with a fresh build from their stored extractions, and mends it.
+"""Compares each user's graph with a fresh build from their stored extractions, and repairs it.
 
 A check runs here, on a copy in a temporary file, so Memgraph only streams rows. A repair runs inside Memgraph.
 """
@@ -22,14 +22,15 @@ from hygm_procedures.core.settings import Settings
 from hygm_procedures.store.check.inspection import RELABELLING, USER_IS_MISSING, Inspection
 from hygm_procedures.store.check.workspace import TEMPORARY_FILE, Workspace
 from hygm_procedures.store.graph.search_terms import FoundByQuery
-from hygm_procedures.store.graph.trash import Trash
 
-_USERS = f"MATCH (n:{HYGM_LABEL}) WHERE NOT n:{JOB} RETURN DISTINCT coalesce(n.user_id, n.{ORPHAN_OF}) AS user_id"
+_USER_IDS_QUERY = (
+    f"MATCH (n:{HYGM_LABEL}) WHERE NOT n:{JOB} RETURN DISTINCT coalesce(n.user_id, n.{ORPHAN_OF}) AS user_id"
+)
 _ADVICE = {USER_IS_MISSING: "a repair gives this memory a User node again, and `hygm forget --all` erases it"}
 
 
 class Problem(ProblemCount):
-    """It has `failed` when it is an error that stopped this user's check or repair."""
+    """One kind of problem in a user's graph. If `failed` is set, it is an error that stopped the check or repair."""
 
     user_id: Id
     advice: str | None = None
@@ -37,29 +38,31 @@ class Problem(ProblemCount):
 
 
 class _NoSuchUserError(Exception):
-    pass
+    """The database has none of hygm's nodes for this user."""
 
 
 def check(
     client: Client, user: Id | None = None, *, repair: bool = False, track: Track = lambda items, _: items
 ) -> Iterator[Problem]:
-    """Yield one user's problems, or everyone's. With `repair`, each user's are mended in one transaction.
+    """Yield the problems of one user, or of all. With `repair`, each user is repaired in one transaction.
 
-    One user's error becomes a problem of theirs, and the others are still checked. A `NewerFormatError` is also raised,
-    at the end.
+    An error for one user is yielded as a problem, and the other users are still checked. A `NewerFormatError` is also
+    raised at the end.
     """
     settings = Settings(label_prefix=client.label_prefix())
-    users = _users(client) if user is None else [checked_id(user, "user")]
-    newer_format = None
+    users = _all_user_ids(client) if user is None else [checked_id(user, "user")]
+    newer_format_error = None
     for user_id in track(users, "Users"):
-        found: dict[str, int] = {}
+        counts: dict[str, int] = {}
         failure = None
         try:
             with closing(Workspace(TEMPORARY_FILE)) as workspace:
                 copy = _copy_user(client, UserNames(settings.label_prefix, user_id), workspace)
-                found = _inspect(copy, settings, user_id, workspace)
-                if found and repair:
-                    found = _repair(client, user_id, copy, relabelling=RELABELLING in found) or found
+                counts = _check_copy(copy, settings, user_id, workspace)
+                if counts and repair:
+                    repaired_counts = _repair(client, user_id, copy, relabelling=RELABELLING in counts)
+                    if repaired_counts:
+                        counts = repaired_counts
         except _NoSuchUserError:
             if user is not None:
                 raise errors.InvalidArgumentError(
@@ -68,20 +71,22 @@ def check(
         except (errors.ServerUnavailableError, errors.LoginFailedError):
             raise
         except Exception as error:
-            failure = f"could not be {'repaired' if found else 'checked'}: {_reason(error)}"
+            action = "repaired" if counts else "checked"
+            failure = f"could not be {action}: {_describe_failure(error)}"
             if isinstance(error, errors.NewerFormatError):
-                newer_format = error
-        for problem, count in sorted(found.items()):
+                newer_format_error = error
+        for problem, count in sorted(counts.items()):
             yield Problem(user_id=user_id, problem=problem, count=count, advice=_ADVICE.get(problem))
         if failure:
             yield Problem(user_id=user_id, problem=failure, count=1, failed=True)
-    if newer_format:
-        raise newer_format
+    if newer_format_error:
+        raise newer_format_error
 
 
-def _users(client: Client) -> list[Id]:
+def _all_user_ids(client: Client) -> list[Id]:
+    """Return every valid user id that is on one of hygm's nodes, other than a job."""
     users = []
-    for row in client.query(_USERS):
+    for row in client.query(_USER_IDS_QUERY):
         with suppress(ValueError):
             users.append(parse_id(row["user_id"]))
     return users
@@ -94,13 +99,17 @@ def _copy_user(client: Client, names: UserNames, workspace: Workspace) -> UserCo
     return copy
 
 
-def _inspect(copy: UserCopy, settings: Settings, user_id: Id, workspace: Workspace) -> dict[str, int]:
+def _check_copy(copy: UserCopy, settings: Settings, user_id: Id, workspace: Workspace) -> dict[str, int]:
+    """Return how often each problem occurs in the copy."""
     user = FoundByQuery(user_id, tuple(copy.roots))
-    return Inspection(copy.graph, settings, user, copy.graph.nodes(), workspace).run(Trash(), mend=False)
+    return Inspection(copy.graph, settings, user, copy.graph.nodes(), workspace).check()
 
 
 def _repair(client: Client, user_id: Id, copy: UserCopy, *, relabelling: bool) -> dict[str, int]:
-    """The procedure starts from the nodes that were copied, and follows edges to any that have come since."""
+    """Repair the user inside Memgraph, and return how often each problem occurred.
+
+    The procedure starts from the nodes that were copied, and follows edges to any that have been added since.
+    """
     if relabelling:
         _finish_relabelling(client, user_id)
     call = one_row(REPAIR, user_id, nodes=[node.id for node in copy.graph.nodes()])
@@ -109,18 +118,18 @@ def _repair(client: Client, user_id: Id, copy: UserCopy, *, relabelling: bool) -
 
 
 def _finish_relabelling(client: Client, user: Id) -> None:
-    """It keeps entities' nodes, where a repair would make new ones. Damage may stop it."""
+    """Finish a pending relabelling, unless damage stops it. It keeps entity nodes that a repair would replace."""
     with suppress(errors.UnexpectedError, errors.UnknownVersionError):
         while client.relabel(user).remaining:
             pass
 
 
-def _reason(error: Exception) -> str:
+def _describe_failure(error: Exception) -> str:
     if isinstance(error, errors.HygmError):
         return str(error)
     if isinstance(error, Neo4jError):
         return f"Memgraph refused: {error.message}"
     if isinstance(error, sqlite3.OperationalError):
         return f"the temporary copy failed ({error}); set TMPDIR to a folder that has room"
-    # Its message could quote what the user said.
+    # The error's own message is left out, because it could quote what the user said.
     return str(errors.UnexpectedError(f"{type(error).__name__}; please report it"))

@@ -7,8 +7,8 @@ from typing import Any
 from neo4j import Transaction
 
 from hygm_client.lookups import quoted
-from hygm_client.results import native
 from hygm_procedures.core.schema import HYGM_LABEL, KEY, MEMORY, MEMORY_POINTER, ORPHAN_OF, UserNames
+from hygm_procedures.core.times import native
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.store.check.ownership import JOINING_TYPES, labels_by_kind
 from hygm_procedures.store.check.sqlite_graph import SqliteGraph
@@ -37,7 +37,7 @@ RETURN id(edge), id(n), type(edge), copied_id, properties(edge)
 class UserCopy:
     """A copy of one user's graph, in a workspace. Creating it does the copying.
 
-    All is read in one transaction, so it shows one moment however much is being written meanwhile.
+    Everything is read in one transaction, so the copy is consistent even while others write.
     `roots` has the User nodes with this id, and the memory's node.
     """
 
@@ -78,7 +78,7 @@ class UserCopy:
         while ids := list(islice(node_ids, BATCH_NODES)):
             for edge_id, start_id, edge_type, end_id, properties in self._rows(_INCOMING_EDGES, ids=ids):
                 if self.graph.node(start_id):
-                    self.graph.copy_edge(edge_id, start_id, edge_type, end_id, _as_a_procedure_sees(properties))
+                    self.graph.copy_edge(edge_id, start_id, edge_type, end_id, _to_procedure_types(properties))
 
     def _copy_set_aside_memories(self) -> None:
         """Copy the memory node of each deleted user who had this id, without the nodes that it leads to."""
@@ -88,7 +88,7 @@ class UserCopy:
         """Copy the nodes that a query returns, unless they have been copied already."""
         for node_id, labels, properties in self._rows(query, **parameters):
             if self.graph.node(node_id) is None:
-                self.graph.copy_node(node_id, labels, _as_a_procedure_sees(properties))
+                self.graph.copy_node(node_id, labels, _to_procedure_types(properties))
                 self._unexplored_ids[node_id] = None
 
     def _rows(self, query: str, **parameters: object) -> Iterable[Any]:
@@ -96,13 +96,13 @@ class UserCopy:
         return self._transaction.run(query, {"user": self._names.user_id, **parameters})
 
 
-def _as_a_procedure_sees(value: Any) -> Any:
+def _to_procedure_types(value: Any) -> Any:
     """Convert a value from the driver to the types that a procedure would read.
 
     A point or a duration, which only an application stores, becomes a tuple of its numbers.
     """
     if isinstance(value, dict):
-        return {name: _as_a_procedure_sees(item) for name, item in value.items()}
+        return {name: _to_procedure_types(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return tuple(map(_as_a_procedure_sees, value))
+        return tuple(map(_to_procedure_types, value))
     return native(value)

@@ -1,4 +1,4 @@
-"""One user's memory in this process, for a preview, a page or the demo. It runs the same procedures as Memgraph."""
+"""Keeps one user's memory in this process, for a preview, a page or the demo."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -21,28 +21,35 @@ from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from hygm_procedures.store.memory.sessions import read_turn
 
-USER = "scratch"
+_USER_ID = "scratch"
 
 
 class LocalMemory:
+    """An in-memory graph with a single user. It runs the same procedures as Memgraph does."""
+
     def __init__(self, settings: Settings, sidecar: SidecarCalls) -> None:
         self._graph = InMemoryGraph()
         self._context = calls.Context(self._graph, settings, sidecar)
 
     @classmethod
     def copy_of(cls, client: Client, user: Id, track: Track = lambda items, _: items) -> Self:
-        document, settings = archive.export_user(client, user, facts=False), Settings(recall_index=False)
-        scratch, sessions = cls(settings, Sidecar(settings)), document.pop("sessions")
-        scratch.call(calls.archive.import_header, json.dumps(document))
+        """Return a copy of a user who is stored in Memgraph."""
+        document = archive.export_user(client, user, facts=False)
+        sessions = document.pop("sessions")
+        settings = Settings(recall_index=False)
+        memory = cls(settings, Sidecar(settings))
+        memory.call(calls.archive.import_header, json.dumps(document))
         for page in track(list(archive.pages(sessions)), "Sessions"):
-            scratch.call(calls.archive.import_sessions, page)
-        return scratch
+            memory.call(calls.archive.import_sessions, page)
+        return memory
 
     def call(self, procedure: Callable[..., Rows], *arguments: object) -> Rows:
+        """Run a procedure for the user in a transaction of its own, and return its rows."""
         with self._graph.transaction():
-            return self._context.run(procedure, USER, *arguments)
+            return self._context.run(procedure, _USER_ID, *arguments)
 
     def ingest(self, sessions: Iterable[Session], ontology: str | None = None) -> None:
+        """Ingest the sessions. If the source of an ontology is given, load that first."""
         if ontology is not None:
             self.call(calls.ontology.load_ontology, ontology)
         for session in sessions:
@@ -50,15 +57,15 @@ class LocalMemory:
                 self.call(calls.ingest.ingest, session.session_id, turns, {"started_at": session.started_at})
 
     def facts(self) -> list[Fact]:
-        """Of every stance, superseded or not."""
-        return [Fact(**dict(row)) for row in self.call(calls.facts.facts, {"history": True, "stance": "any"})]
+        """Return the facts of every stance, including superseded ones."""
+        rows = self.call(calls.facts.facts, {"history": True, "stance": "any"})
+        return [Fact(**dict(row)) for row in rows]
 
     def turns(self) -> Iterator[tuple[Turn, TurnFacts]]:
-        """Oldest first, each with what it gives."""
-        memory, versions = self._context.open(USER)
+        """Return each turn with the entities and facts that it gives, oldest first."""
+        memory, versions = self._context.open(_USER_ID)
         vocabulary = versions.vocabulary()
         corrections = Corrections(memory.stored.corrections, vocabulary)
-        turns = sorted(
-            (read_turn(node) for _, node in memory.nodes.walk(KeyKind.TURN)), key=lambda t: (t.at, t.position)
-        )
+        turns = [read_turn(node) for _, node in memory.nodes.walk(KeyKind.TURN)]
+        turns.sort(key=lambda turn: (turn.at, turn.position))
         return ((turn, build_facts(turn, vocabulary, corrections)) for turn in turns)

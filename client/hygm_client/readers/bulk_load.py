@@ -11,6 +11,7 @@ from hygm_client.readers import Session
 from hygm_client.results import Ingested
 from hygm_client.worker import calls
 from hygm_client.worker.calls import Writing
+from hygm_procedures.api.procedures.worker import Read
 from hygm_procedures.core.errors import StaleOutputError
 from hygm_procedures.core.ids import Id
 
@@ -22,7 +23,7 @@ class _PendingRead(NamedTuple):
     """Some turns that the model is reading, and its answers to come."""
 
     request: Writing
-    future: Future[calls.Read]
+    future: Future[Read]
 
 
 def load(client: Client, user: Id, sessions: Iterable[Session]) -> Iterator[Ingested]:
@@ -53,7 +54,7 @@ def _requests_for(user: Id, sessions: Iterable[Session]) -> Iterator[Writing]:
 
 def _start_reading(client: Client, request: Writing) -> _PendingRead:
     """Have the model read the turns in the background."""
-    future: Future[calls.Read] = Future()
+    future: Future[Read] = Future()
 
     def read() -> None:
         try:

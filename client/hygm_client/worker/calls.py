@@ -1,4 +1,4 @@
-"""The procedures of `hygm_worker` that only the worker calls."""
+"""Builds the calls to the procedures of `hygm_worker`, which the worker and the bulk load use."""
 
 from typing import Any, NamedTuple
 
@@ -12,30 +12,16 @@ from hygm_procedures.api.procedures.worker import (
     READ,
     START_RUN,
     UNREAD,
+    Read,
     RunFinished,
     RunStarted,
     Unread,
 )
-from hygm_procedures.api.procedures.worker import Read as Read
-from hygm_procedures.api.procedures.worker import RunFinished as Finished
 from hygm_procedures.core.ids import Id
-
-__all__ = [
-    "Finished",
-    "Read",
-    "Unread",
-    "Writing",
-    "commit",
-    "finish_run",
-    "forget_turn",
-    "read",
-    "start_run",
-    "unread",
-]
 
 
 class Writing(NamedTuple):
-    """The arguments of an ingest or, with no turns, of a re-extraction."""
+    """The arguments of an ingest, or of a re-extraction if `turns` is None."""
 
     user: Id | None
     session: Id
@@ -43,29 +29,33 @@ class Writing(NamedTuple):
     options: dict[str, Any]
 
 
-def unread(writing: Writing) -> Call[Unread]:
-    return session_row(UNREAD, writing.user, writing.session, turns=writing.turns, options=writing.options)
+def unread(request: Writing) -> Call[Unread]:
+    """Return the call that lists the texts and passages that the model has to read for the request."""
+    return session_row(UNREAD, request.user, request.session, turns=request.turns, options=request.options)
 
 
-def read(writing: Writing) -> Call[Read]:
-    return session_row(READ, writing.user, writing.session, turns=writing.turns, options=writing.options)
+def read(request: Writing) -> Call[Read]:
+    """Return the call that has the model read the request's turns, without writing anything."""
+    return session_row(READ, request.user, request.session, turns=request.turns, options=request.options)
 
 
-def commit(writing: Writing, answers: str) -> Call[list[Ingested]]:
-    """Write the turns with the model's answers. A session that no longer exists gives no row."""
+def commit(request: Writing, answers: str) -> Call[list[Ingested]]:
+    """Return the call that writes the turns with the model's answers. It gives no row if the session is gone."""
     return session_rows(
-        COMMIT, writing.user, writing.session, turns=writing.turns, options=writing.options, answers=answers
+        COMMIT, request.user, request.session, turns=request.turns, options=request.options, answers=answers
     )
 
 
 def start_run(user: Id) -> Call[RunStarted]:
+    """Return the call that starts a derivation run for the user."""
     return one_row(START_RUN, user)
 
 
-def finish_run(user: Id, finding: RunResult) -> Call[RunFinished]:
-    return one_row(FINISH_RUN, user, finding=finding.model_dump_json(exclude_unset=True))
+def finish_run(user: Id, result: RunResult) -> Call[RunFinished]:
+    """Return the call that stores the result of a derivation run."""
+    return one_row(FINISH_RUN, user, finding=result.model_dump_json(exclude_unset=True))
 
 
 def forget_turn(user: Id, session_id: Id, turn_id: Id) -> Call[Forgotten]:
-    """Erase one turn, and cancel no job, because those that follow this one are about what happened later."""
+    """Return the call that erases one turn. It cancels no job, because the jobs still queued are for later events."""
     return one_row(FORGET, user, session=session_id, options=ForgetOptions(turn_ids=[turn_id]), jobs=[])

@@ -20,6 +20,7 @@ from hygm_client.worker.mirror import MessageMirror, TurnAddress
 from hygm_client.worker.queue import Queue
 from hygm_procedures.api.jobs import DerivePayload, IngestPayload, MessagePayload, ReextractPayload, RelabelPayload
 from hygm_procedures.api.model_answers import Answers, gather_answers
+from hygm_procedures.api.procedures.worker import RunFinished, Unread
 from hygm_procedures.api.sidecar_client import SidecarCalls
 from hygm_procedures.core.ids import checked_id
 
@@ -70,7 +71,7 @@ class Tasks:
         answers = gather_answers(self.sidecar, all_unread[0].ontology, texts, passages)
         return [answers.subset(unread.texts, unread.passages) if unread else Answers() for unread in unread_per_job]
 
-    def _unread(self, transaction: Transaction, job: ClaimedJob) -> calls.Unread | None:
+    def _unread(self, transaction: Transaction, job: ClaimedJob) -> Unread | None:
         """Return the texts that the model must read for a job, or None if the job stores no turn."""
         if isinstance(job.payload, MessagePayload):
             address = self._address_for_message(transaction, job, job.payload)
@@ -142,7 +143,7 @@ class Tasks:
             return
         result = run_derivation(delta, self.proposer, self.sidecar)
 
-        def commit(transaction: Transaction) -> calls.Finished:
+        def commit(transaction: Transaction) -> RunFinished:
             self.queue.finish(transaction, job)
             return self.client.using(transaction).run(calls.finish_run(user_id, result))
 

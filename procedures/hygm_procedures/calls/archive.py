@@ -87,6 +87,6 @@ def _refuse_a_bad_file() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise InvalidFileError("this is not as `hygm export` wrote it", *validation_problems(error)[:5]) from None
+        raise InvalidFileError("this is not a valid export file", *validation_problems(error)[:5]) from None
     except (RecursionError, TypeError, ValueError) as error:
-        raise InvalidFileError(f"this is not as `hygm export` wrote it ({error})") from None
+        raise InvalidFileError(f"this is not a valid export file ({error})") from None

@@ -1,4 +1,4 @@
-"""What a preview found, and what it did not."""
+"""Collects what a preview extracted, and what it left unlinked or dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,18 +13,21 @@ from hygm_procedures.facts.pronouns import Dropped, resolve
 from hygm_procedures.facts.turn_facts import TurnFacts
 from hygm_procedures.ontology.labels import USER
 
-EXAMPLES = 3
+_MAX_EXAMPLES = 3
+_MAX_UNLINKED = 10
 
-_WHY = {
+_EXPLANATIONS = {
     Dropped.ASSISTANT: "the assistant, who has no node",
     Dropped.NO_SPEAKER: "first person in a turn that names no speaker",
     Dropped.PRONOUN: "a pronoun that could be anyone",
-    Dropped.DROPPED_END: "a relation with an end that was dropped",
+    Dropped.DROPPED_END: "a relation whose head or tail was dropped",
     Dropped.SELF_LOOP: "a relation from an entity to itself",
 }
 
 
 class Drop(BaseModel):
+    """The spans or relations that were dropped for one reason. `why` explains `reason` to a reader."""
+
     reason: str
     why: str
     count: int
@@ -32,7 +35,7 @@ class Drop(BaseModel):
 
 
 class Findings(BaseModel):
-    """`unlinked` has the commonest mentions that are in no fact, which is where a relation may be missing."""
+    """A preview's results. `unlinked` has the most common mentions in no fact, where a relation may be missing."""
 
     facts: list[Fact]
     turns_with_a_mention: int
@@ -42,35 +45,58 @@ class Findings(BaseModel):
     report: Report
 
 
-def findings_in(scratch: LocalMemory) -> Findings:
-    turns, unlinked = list(scratch.turns()), Counter[str]()
-    dropped: dict[Dropped, Counter[str]] = defaultdict(Counter)
-    for turn, derived in turns:
-        linked = {end for fact in derived.facts.values() for end in (fact.head, fact.tail)}
-        unlinked.update(f"{each.text} ({key.label})" for key, each in derived.entities.items() if key not in linked)
-        for reason, words in _dropped(turn, derived):
-            dropped[reason][words] += 1
+def findings_in(memory: LocalMemory) -> Findings:
+    """Return the findings for the turns that have been ingested into the memory."""
+    turns = list(memory.turns())
+    unlinked: Counter[str] = Counter()
+    dropped_texts: dict[Dropped, Counter[str]] = defaultdict(Counter)
+    for turn, turn_facts in turns:
+        unlinked.update(_unlinked_entities(turn_facts))
+        for reason, text in _dropped_spans_and_relations(turn, turn_facts):
+            dropped_texts[reason][text] += 1
     return Findings(
-        facts=scratch.facts(),
-        turns_with_a_mention=sum(any(derived.referents) for _, derived in turns),
-        turns_with_a_fact=sum(bool(derived.facts) for _, derived in turns),
-        unlinked=[text for text, _ in unlinked.most_common(10)],
-        dropped=[
-            Drop(reason=reason.value, why=why, count=seen.total(), examples=list(dict(seen.most_common(EXAMPLES))))
-            for reason, why in _WHY.items()
-            if (seen := dropped[reason])
-        ],
-        report=scratch.call(calls.conformance.ontology_report),
+        facts=memory.facts(),
+        turns_with_a_mention=sum(1 for _, turn_facts in turns if any(turn_facts.referents)),
+        turns_with_a_fact=sum(1 for _, turn_facts in turns if turn_facts.facts),
+        unlinked=[text for text, _ in unlinked.most_common(_MAX_UNLINKED)],
+        dropped=_summarise_drops(dropped_texts),
+        report=memory.call(calls.conformance.ontology_report),
     )
 
 
-def _dropped(turn: Turn, derived: TurnFacts) -> Iterator[tuple[Dropped, str]]:
-    words = [turn.text[span.start : span.end] for span in turn.extraction.entities]
-    for text, referent in zip(words, derived.referents, strict=True):
-        if referent is None and isinstance(reason := resolve(USER, text, turn.role, turn.speaker), Dropped):
-            yield reason, text
+def _unlinked_entities(turn_facts: TurnFacts) -> Iterator[str]:
+    """Yield the text and type of each entity that the turn mentions but states no fact about."""
+    linked = set()
+    for fact in turn_facts.facts.values():
+        linked.update([fact.head, fact.tail])
+    for identity, entity in turn_facts.entities.items():
+        if identity not in linked:
+            yield f"{entity.text} ({identity.label})"
+
+
+def _dropped_spans_and_relations(turn: Turn, turn_facts: TurnFacts) -> Iterator[tuple[Dropped, str]]:
+    """Yield the reason and the text of each span and each relation that was dropped from the turn."""
+    span_texts = [turn.text[span.start : span.end] for span in turn.extraction.entities]
+    for text, referent in zip(span_texts, turn_facts.referents, strict=True):
+        if referent is None:
+            reason = resolve(USER, text, turn.role, turn.speaker)
+            if isinstance(reason, Dropped):
+                yield reason, text
     for relation in turn.extraction.relations:
-        head, tail = derived.referents[relation.head], derived.referents[relation.tail]
-        if head is None or tail is None or head == tail:
-            reason = Dropped.SELF_LOOP if head and tail else Dropped.DROPPED_END
-            yield reason, f"{words[relation.head]} {relation.label} {words[relation.tail]}"
+        head = turn_facts.referents[relation.head]
+        tail = turn_facts.referents[relation.tail]
+        text = f"{span_texts[relation.head]} {relation.label} {span_texts[relation.tail]}"
+        if head is None or tail is None:
+            yield Dropped.DROPPED_END, text
+        elif head == tail:
+            yield Dropped.SELF_LOOP, text
+
+
+def _summarise_drops(dropped_texts: dict[Dropped, Counter[str]]) -> list[Drop]:
+    """Return a `Drop` for each reason that occurred, with its most common texts as examples."""
+    drops = []
+    for reason, explanation in _EXPLANATIONS.items():
+        if texts := dropped_texts.get(reason):
+            examples = [text for text, _ in texts.most_common(_MAX_EXAMPLES)]
+            drops.append(Drop(reason=reason.value, why=explanation, count=texts.total(), examples=examples))
+    return drops
