@@ -145,7 +145,7 @@ def test_the_async_client_does_the_same(client, uri):
     async def main():
         async with AsyncClient.connect(uri) as hygm:
             rivals = [hygm, hygm, AsyncClient(hygm.driver), AsyncClient(hygm.driver)]
-            await asyncio.gather(*(each.ingest("ada", number, VISIT) for number, each in enumerate(rivals * 3)))
+            await asyncio.gather(*(rival.ingest("ada", number, VISIT) for number, rival in enumerate(rivals * 3)))
             with pytest.raises(errors.UnknownVersionError):
                 await hygm.ontology("ada", version=9)
             async with hygm.driver.session() as session, await session.begin_transaction() as transaction:

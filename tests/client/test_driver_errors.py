@@ -23,12 +23,12 @@ def test_a_write_that_is_locked_out_by_a_change_of_index_is_run_again(start_serv
         indexers = [threading.Timer(0.3 * number, index) for number in range(8)]
         with session.begin_transaction() as transaction:
             transaction.run("CREATE (:Note)").consume()
-            for each in indexers:
-                each.start()
+            for indexer in indexers:
+                indexer.start()
             time.sleep(0.5)
             assert client.write("CREATE (:Note) RETURN count(*)") == 1
-        for each in indexers:
-            each.join()
+        for indexer in indexers:
+            indexer.join()
         assert client.query("MATCH (n:Note) RETURN count(n) AS notes") == [{"notes": 2}]
 
 
@@ -58,7 +58,7 @@ def test_doctor_judges_a_newer_server_by_its_present_mode_and_accepts_light_edge
     }
     server = SimpleNamespace(query=lambda text: [{"storage info": k, "value": v} for k, v in answers[text].items()])
     flags = {"storage_properties_on_edges": "false", "storage_light_edge": "true"}
-    assert [each[:2] for each in doctor._storage(server, flags)] == [
+    assert [finding[:2] for finding in doctor._storage(server, flags)] == [
         ("edge properties", "ok"),
         ("transactions", result),
     ]

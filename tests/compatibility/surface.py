@@ -27,33 +27,35 @@ def of_the_server(client):
             name, (arguments, fields) = row["name"], row["signature"].split("(", 1)[1][:-1].split(") :: (")
             arguments = list(filter(None, arguments.split(", ")))
             yield f"procedure {name} {'writes' if row['is_write'] else 'reads'}"
-            yield f"procedure {name} requires {sum(' = ' not in each for each in arguments)}"
-            yield from (f"procedure {name} argument {n} {each}" for n, each in enumerate(arguments))
-            yield from (f"procedure {name} yields {each}" for each in fields.split(", "))
+            yield f"procedure {name} requires {sum(' = ' not in argument for argument in arguments)}"
+            yield from (f"procedure {name} argument {n} {argument}" for n, argument in enumerate(arguments))
+            yield from (f"procedure {name} yields {field}" for field in fields.split(", "))
 
 
 def of_the_code():
     yield from (f"error {code} {error.__name__}" for code, error in BY_CODE.items())
     yield from (f"setting {environment_variable(name)}" for name in Settings.model_fields)
-    yield from (f"option {each.__name__} {name}" for each in _below(Options) for name in each.model_fields)
+    yield from (f"option {options.__name__} {name}" for options in _below(Options) for name in options.model_fields)
     yield from _command("hygm", typer.main.get_command(app))
     yield from _routes(create_app(Future(), None).openapi())
     yield from (f"python {name}" for name in hygm_client.__all__)
     for client in (hygm_client.Client, hygm_client.AsyncClient):
-        for name in (each for each in ("__init__", *dir(client)) if each == "__init__" or each[0] != "_"):
+        public_names = [name for name in dir(client) if not name.startswith("_")]
+        for name in ("__init__", *public_names):
             function = getattr(procedures, name, None) or getattr(corpus, name, None) or getattr(client, name)
             yield from _function(f"python {client.__name__}.{name}", function)
-    shapes = [each for each in vars(results).values() if inspect.isclass(each) and issubclass(each, BaseModel)]
-    yield from (f"python results.{each.__name__}.{name}" for each in shapes for name in each.model_fields)
+    shapes = [value for value in vars(results).values() if inspect.isclass(value) and issubclass(value, BaseModel)]
+    yield from (f"python results.{shape.__name__}.{name}" for shape in shapes for name in shape.model_fields)
 
 
 def _below(base):
-    return [each for child in base.__subclasses__() for each in (child, *_below(child))]
+    return [subclass for child in base.__subclasses__() for subclass in (child, *_below(child))]
 
 
 def _command(name, command):
-    yield f"command {name} requires {sum(each.required for each in command.params)}"
-    yield from (f"command {name} {flag}" for each in command.params for flag in (*each.opts, *each.secondary_opts))
+    yield f"command {name} requires {sum(parameter.required for parameter in command.params)}"
+    for parameter in command.params:
+        yield from (f"command {name} {flag}" for flag in (*parameter.opts, *parameter.secondary_opts))
     for word, inner in getattr(command, "commands", {}).items():
         yield from _command(f"{name} {word}", inner)
 
@@ -65,10 +67,12 @@ def _routes(api):
 
 
 def _function(name, function):
-    parameters = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
-    yield f"{name} requires {sum(each.default is each.empty for each in parameters)}"
-    for place, each in enumerate(parameters):
-        yield f"{name} {place if each.kind is each.POSITIONAL_OR_KEYWORD else 'takes'} {each.name}"
+    parameters = [
+        parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "self"
+    ]
+    yield f"{name} requires {sum(parameter.default is parameter.empty for parameter in parameters)}"
+    for place, parameter in enumerate(parameters):
+        yield f"{name} {place if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else 'takes'} {parameter.name}"
 
 
 def recorded():

@@ -47,7 +47,7 @@ def works(client, sidecar):
     assert [(fact.tail_type, fact.value, fact.currency) for fact in client.facts("ada", entity="Kobo")] == [
         ("Money", 90, "EUR")
     ]
-    assert [each.status for each in client.versions("ada")] == ["superseded", "adopted", "rejected", "candidate"]
+    assert [version.status for version in client.versions("ada")] == ["superseded", "adopted", "rejected", "candidate"]
     assert client.ingest("ada", "old", [lives("Porto", "2022-01-01")]).skipped == 1
     client.ingest("ada", "new", [lives("Oslo", "2025-01-01"), said("[Inês|Person] again")])
     drain(client, sidecar)

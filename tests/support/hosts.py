@@ -43,7 +43,9 @@ class Embedded(_Host):
         self.context = calls.Context(self.graph, settings, Sidecar(settings))
 
     def rows(self, procedure, *arguments):
-        arguments = [self.graph.node(each.id) if isinstance(each, ByNode) else each for each in arguments]
+        arguments = [
+            self.graph.node(argument.id) if isinstance(argument, ByNode) else argument for argument in arguments
+        ]
         declaration = PROCEDURES[procedure]
         writes = declaration.writes_memory or procedure in QUEUEING
         with self.graph.transaction() if writes else nullcontext():
@@ -55,7 +57,7 @@ class Embedded(_Host):
         ours = (node for node in self.graph.nodes() if "Hygm" in node.labels())
         nodes = [node for node in ours if user in (node.get("user_id"), node.get("hygm_orphan_of"))]
         found = self.call("repair" if repair else "check", user, nodes)["problems"]
-        return {each["problem"]: each["count"] for each in found}
+        return {problem["problem"]: problem["count"] for problem in found}
 
     def in_one_transaction(self, work, *procedures):
         with self.graph.transaction():
@@ -101,7 +103,8 @@ class Memgraph(_Host):
         names = ["n" if by_node and index == 0 else f"$a{index}" for index in range(len(arguments))]
         match = "MATCH (n) WHERE id(n) = $a0 " if by_node else ""
         parameters = {
-            f"a{index}": each.id if isinstance(each, ByNode) else each for index, each in enumerate(arguments)
+            f"a{index}": argument.id if isinstance(argument, ByNode) else argument
+            for index, argument in enumerate(arguments)
         }
         rows = self.client.query(
             f"{match}CALL {PROCEDURES[procedure].name}({', '.join(names)}) YIELD * RETURN *", **parameters
@@ -109,10 +112,12 @@ class Memgraph(_Host):
         return [{name: _native(value, list) for name, value in row.items() if name != "n"} for row in rows]
 
     def check(self, user, repair=False):
-        return {each.problem: each.count for each in checks.check(self.client, user, repair=repair)}
+        return {problem.problem: problem.count for problem in checks.check(self.client, user, repair=repair)}
 
     def in_one_transaction(self, work, *procedures):
-        self.client.transact(lambda each: work(*(getattr(self.client.using(each), name) for name in procedures)))
+        self.client.transact(
+            lambda transaction: work(*(getattr(self.client.using(transaction), name) for name in procedures))
+        )
 
     def create_node(self, *labels, **properties):
         cypher = f"CREATE (n:{':'.join(map(quoted, labels))}) SET n = $p RETURN id(n) AS id"
@@ -143,9 +148,9 @@ class Memgraph(_Host):
 
 def _native(value, sequence):
     if isinstance(value, dict):
-        return {key: _native(each, sequence) for key, each in value.items()}
+        return {key: _native(item, sequence) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return sequence(_native(each, sequence) for each in value)
+        return sequence(_native(item, sequence) for item in value)
     return native(value)
 
 

@@ -30,7 +30,7 @@ def test_a_candidate_changes_nothing_until_it_is_adopted(firms):
     firms.call("ingest", "ada", "s", [job("Acme", "Firm")])
     result = firms.call("propose", "ada", [merge("Firm", "Company"), merge("visited", "works_for")], {"name": "tidy"})
     assert result["changelog"] == [{"op": "merge", "kind": "node", "label": "Firm", "into": "Company", "detail": None}]
-    assert [(each["label"], "share nothing" in each["reason"]) for each in result["vetoed"]] == [("visited", True)]
+    assert [(veto["label"], "share nothing" in veto["reason"]) for veto in result["vetoed"]] == [("visited", True)]
     assert (statuses(firms), firms.picture().entities()) == (["superseded", "adopted", "candidate"], [("Firm", "Acme")])
     assert firms.call("adopt", "ada", 2) == {
         "version": 2,
@@ -155,7 +155,7 @@ def test_adding_a_type_clears_the_flags_of_what_was_supplied_with_it(firms):
     change_to(firms, "ada", add("Museum", identity="global", end_of=["visited"]))
     picture = firms.picture()
     assert picture.node("Museum").properties["entity_id"] == entity_id
-    assert not any("ontology_conformant" in each.properties for each in (*picture.nodes(), *picture.edges()))
+    assert not any("ontology_conformant" in element.properties for element in (*picture.nodes(), *picture.edges()))
 
 
 def test_a_type_that_a_rollback_forgets_keeps_its_definition_and_stays_conformant(firms):
@@ -228,7 +228,7 @@ def test_one_users_merge_adoption_and_rollback_leave_the_others_graph_unchanged(
 def test_loading_an_edited_source_keeps_what_was_learned_unless_it_replaces(firms):
     def active():
         types = json.loads(firms.call("ontology", "ada", {"format": "json"})["source"])["entity_types"]
-        return {each["label"]: each.get("aliases") for each in types[7:]}
+        return {node_type["label"]: node_type.get("aliases") for node_type in types[7:]}
 
     change_to(firms, "ada", add("Pet"), add("Shop", identity="global"), merge("Shop", "Firm"))
     assert firms.call("load_ontology", "ada", FIRMS)["changed"] is False

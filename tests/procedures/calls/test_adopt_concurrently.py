@@ -74,7 +74,7 @@ def test_of_two_racing_adoptions_one_wins(ready):
     rival = ready.propose("ada", [add("Pet")]).version
     with ThreadPoolExecutor() as pool:
         attempts = [pool.submit(Client(ready.driver).adopt, "ada", version) for version in (2, rival)]
-    assert {type(each.exception()) for each in attempts} == {type(None), errors.StaleVersionError}
+    assert {type(attempt.exception()) for attempt in attempts} == {type(None), errors.StaleVersionError}
     assert len(Memgraph(ready).picture().edges("ADOPTED")) == 1
 
 

@@ -24,8 +24,8 @@ def exported(host, episode, layer):
 
 
 def links(host):
-    edges = (each for each in host.picture().edges() if not each.type.startswith("HYGM_"))
-    return {(each.start.properties["id"], each.type, each.end.properties["id"]) for each in edges}
+    edges = (link for link in host.picture().edges() if not link.type.startswith("HYGM_"))
+    return {(link.start.properties["id"], link.type, link.end.properties["id"]) for link in edges}
 
 
 def test_a_map_and_its_json_text_load_alike(host):
@@ -41,7 +41,7 @@ def test_people_are_shared_and_insights_are_each_episodes_own(host):
     for document in (kg("e1", MAYA), gi("e1", MAYA, *backed(1, "One.")), gi("e2", MAYA, *backed(1, "Two."))):
         host.call("load", "c", document)
     assert len(host.picture().nodes("Person")) == 1
-    pairs = {(each.start.name, each.end.name) for each in host.picture().edges("SUPPORTED_BY")}
+    pairs = {(link.start.name, link.end.name) for link in host.picture().edges("SUPPORTED_BY")}
     assert pairs == {("One.", "One."), ("Two.", "Two.")}
 
 
@@ -52,14 +52,14 @@ def test_the_lowest_episode_shows_its_properties_and_each_exports_its_own(host):
     assert person("Maya", role="e3") in exported(host, "e3", "kg")["nodes"]
     assert host.call("remove", "c", "e1") == {"removed": True}
     assert host.picture().node("Person").properties["role"] == "e2"
-    assert host.rows("episodes", "c") == [{"episode_id": each, "layers": ["kg"]} for each in ("e2", "e3")]
+    assert host.rows("episodes", "c") == [{"episode_id": episode, "layers": ["kg"]} for episode in ("e2", "e3")]
 
 
 def test_loading_a_file_again_replaces_what_it_gave_and_keeps_what_the_application_added(host):
     host.call("load", "c", gi("e1", MAYA, topic("Soil"), *backed(1)))
     host.set(host.picture().node("Person"), starred=True)
     host.call("load", "c", gi("e1", MAYA, insight(2)))
-    ids = {each.properties["id"] for each in host.picture().nodes(corpus="c")}
+    ids = {stored.properties["id"] for stored in host.picture().nodes(corpus="c")}
     assert ids == {"podcast:tech", "episode:e1", MAYA["id"], "insight:2"}
     assert host.picture().node("Person").properties["starred"]
 
@@ -79,9 +79,10 @@ def test_only_an_evidentiary_edge_grounds_whatever_the_file_says(host):
     modest = [insight(2, grounded=False), quote(2), edge("insight:2", "SUPPORTED_BY", "quote:2")]
     host.call("load", "c", gi("e1", MAYA, topic("Soil"), *described, *modest))
     expected = {"insight:1": False, "insight:2": True}
-    assert {each.properties["id"]: each.properties["grounded"] for each in host.picture().nodes("Insight")} == expected
-    insights = (each for each in exported(host, "e1", "gi")["nodes"] if each["type"] == "Insight")
-    assert {each["id"]: each["properties"]["grounded"] for each in insights} == expected
+    grounded = {stored.properties["id"]: stored.properties["grounded"] for stored in host.picture().nodes("Insight")}
+    assert grounded == expected
+    insights = (entry for entry in exported(host, "e1", "gi")["nodes"] if entry["type"] == "Insight")
+    assert {entry["id"]: entry["properties"]["grounded"] for entry in insights} == expected
     assert [host.call("report", "c")[name] for name in ("grounded", "ungrounded", "issues")] == [1, 1, []]
 
 
@@ -141,7 +142,7 @@ def test_a_legacy_file_is_migrated_unless_strict(host):
 def test_a_bridge_lists_the_identities_of_both_files(host):
     host.call("load", "c", kg("e1", topic("Soil"), MAYA))
     host.call("load", "c", gi("e1", person("Maya Hutchinson", aliases=["Maya H"])))
-    assert [tuple(each.values()) for each in exported(host, "e1", "bridge")["identities"]] == [
+    assert [tuple(identity.values()) for identity in exported(host, "e1", "bridge")["identities"]] == [
         (MAYA["id"], "person", "Maya Hutchinson", ["Maya H"], {"gi": True, "kg": True}),
         ("topic:soil", "topic", "Soil", [], {"gi": False, "kg": True}),
     ]

@@ -32,7 +32,7 @@ def loaded(host):
 def test_positions_are_one_persons_words_on_a_concept_in_time_order(loaded):
     rows = loaded.rows("positions", "c", "maya", "topic:evs")
     assert [row["text"] for row in rows] == ["First.", "Second.", "Third."]
-    assert [(each["text"], each["speaker"], each["timestamp_start_ms"]) for each in rows[0]["quotes"]] == [
+    assert [(quote["text"], quote["speaker"], quote["timestamp_start_ms"]) for quote in rows[0]["quotes"]] == [
         ("First.", "Maya", 10)
     ]
     assert loaded.rows("positions", "c", "Nobody", "EVs") == loaded.rows("positions", "other", "Maya", "EVs") == []

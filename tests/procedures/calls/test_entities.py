@@ -83,7 +83,7 @@ def test_two_colleagues_of_one_name_are_split_by_session_each_with_its_evidence(
     part = host.call("split_entity", "ada", original, ["a"])["entity_id"]
     mention(host, "c", "Sam Ortega")
     assert [(row["head_id"], row["tail"]) for row in host.rows("facts", "ada")] == [(part, "Oslo"), (original, "Bern")]
-    assert [each for each in sessions(host) if "Sam" in each[0]] == [("Sam Ortega", "a"), ("Sam Ortega", "bc")]
+    assert [entity for entity in sessions(host) if "Sam" in entity[0]] == [("Sam Ortega", "a"), ("Sam Ortega", "bc")]
     host.call("merge_entities", "ada", original, part)
     assert [(row["head_id"], row["tail"]) for row in host.rows("facts", "ada")] == [(original, "Bern")]
 

@@ -44,5 +44,5 @@ def test_under_a_prefix_the_applications_user_only_lends_its_id(start_host):
     assert picture.node("User") == theirs
     assert picture.edges("knows")[0].start == picture.node("Hygm", "M_User", user_id="ada")
     assert picture.node("M_Entity", "M_Person").properties["entity_type"] == "Person"
-    assert all(label.startswith(("M_", "Hygm")) for each in picture.nodes("Hygm") for label in each.labels)
+    assert all(label.startswith(("M_", "Hygm")) for node in picture.nodes("Hygm") for label in node.labels)
     assert host.call("ontology_report", "ada")["relations"] == 2

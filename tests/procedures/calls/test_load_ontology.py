@@ -15,9 +15,8 @@ relation_types: [{label: employed_by, start_labels: [User, Person], end_labels: 
 
 
 def labels(host, key, **options):
-    return [
-        each["label"] for each in json.loads(host.call("ontology", "ada", {"format": "json", **options})["source"])[key]
-    ]
+    document = json.loads(host.call("ontology", "ada", {"format": "json", **options})["source"])
+    return [type_["label"] for type_ in document[key]]
 
 
 def test_a_supplied_ontology_is_version_1_and_is_what_ingest_then_uses(host):
@@ -33,7 +32,7 @@ def test_a_supplied_ontology_is_version_1_and_is_what_ingest_then_uses(host):
         0,
         "firms",
     )
-    assert all(each["pinned"] for each in json.loads(step.end.properties["model"])["relation_types"])
+    assert all(relation["pinned"] for relation in json.loads(step.end.properties["model"])["relation_types"])
 
 
 def test_loading_the_same_source_again_changes_nothing(host):

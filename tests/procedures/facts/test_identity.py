@@ -6,8 +6,8 @@ from tests.support.turns import said
 
 
 def in_sessions(host, *marked):
-    for number, each in enumerate(marked):
-        host.call("ingest", "ada", f"s{number}", [said(each)])
+    for number, text in enumerate(marked):
+        host.call("ingest", "ada", f"s{number}", [said(text)])
     return host.picture()
 
 

@@ -47,7 +47,7 @@ def test_merges_chain_their_aliases_sum_their_counts_and_follow_into_endpoints()
     assert [entry.into for entry in outcome.changelog] == ["Company", "Business", "Business"]
     assert set(outcome.catalog.find("node", "Firm").names) == {"Business", "Company", "Firm", "Location"}
     assert outcome.catalog.counts == counts(Business=12, visited=2)
-    assert {each.end_labels for each in outcome.catalog.active.relation_types} == {("Business",)}
+    assert {relation.end_labels for relation in outcome.catalog.active.relation_types} == {("Business",)}
 
 
 def test_merged_relations_take_the_ends_of_both():
@@ -111,7 +111,7 @@ def test_no_run_removes_a_pinned_or_catch_all_type_but_a_person_may():
 def test_past_the_cap_the_lowest_shares_retire(kind, name, cap):
     full = proposed(*(add(f"{name}{n}") for n in range(cap - 3)))
     assert {op for op, _ in log(full)} == {"add"}
-    observed = {each.ref: 10 for each in full.catalog.active.types} | {Ref(kind, f"{name}7"): 1}
+    observed = {type_.ref: 10 for type_ in full.catalog.active.types} | {Ref(kind, f"{name}7"): 1}
     outcome = proposed(add(f"{name}new"), base=replace(full.catalog, counts=observed))
     assert log(outcome) == [("add", f"{name}new"), ("retire", f"{name}7")]
 
@@ -119,7 +119,8 @@ def test_past_the_cap_the_lowest_shares_retire(kind, name, cap):
 def test_nothing_is_added_when_protected_types_fill_the_cap():
     outcome = proposed(add("A", pinned=True), add("B", catch_all=True), add("C"), max_node_types=2)
     assert "fill the cap of 2" in outcome.vetoed[0][1]
-    assert [each.label for each in outcome.catalog.active.entity_types if not is_core(each.ref)] == ["A", "B"]
+    node_types = outcome.catalog.active.entity_types
+    assert [node_type.label for node_type in node_types if not is_core(node_type.ref)] == ["A", "B"]
 
 
 def test_a_diff_shows_the_three_operations_and_no_edit_for_their_side_effects():

@@ -28,7 +28,7 @@ def problems(source):
 
 
 def test_extend_adds_the_core_and_off_does_not():
-    assert [each.label for each in read(SOURCE).model.entity_types] == [*CORE, "Organization", "No"]
+    assert [node_type.label for node_type in read(SOURCE).model.entity_types] == [*CORE, "Organization", "No"]
     assert [(t.label, t.identity) for t in read("derive: off\n" + SOURCE.split("relation")[0]).model.entity_types] == [
         ("Organization", "global"),
         ("No", "chunk"),
@@ -56,8 +56,8 @@ def test_the_bundled_ontologies_load_without_warnings(name):
 
 def test_the_default_has_catch_alls_and_a_relation_into_each_value_type():
     model = read(bundled("default")).model
-    assert [each.label for each in model.entity_types if each.catch_all] == ["Topic", "Artifact"]
-    assert set(CORE[2:]) <= {end for each in model.relation_types for end in each.end_labels}
+    assert [node_type.label for node_type in model.entity_types if node_type.catch_all] == ["Topic", "Artifact"]
+    assert set(CORE[2:]) <= {end for relation in model.relation_types for end in relation.end_labels}
 
 
 def test_every_problem_is_reported_at_once_with_its_line():

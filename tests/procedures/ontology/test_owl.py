@@ -53,27 +53,25 @@ PUBLIC = {
 
 
 def labels(types):
-    return [each.label for each in types]
+    return [type_.label for type_ in types]
 
 
 def relations(model):
-    return {each.label: (each.start_labels, each.end_labels) for each in model.relation_types}
+    return {relation.label: (relation.start_labels, relation.end_labels) for relation in model.relation_types}
 
 
 def unordered(model):
-    def plain(each):
-        return (
-            each.replace(**{side: frozenset(each.side(side)) for side in SIDES})
-            if isinstance(each, RelationType)
-            else each
-        )
+    def plain(type_):
+        if isinstance(type_, RelationType):
+            return type_.replace(**{side: frozenset(type_.side(side)) for side in SIDES})
+        return type_
 
     return model.name, model.derive, set(map(plain, model.types))
 
 
 def test_classes_properties_unions_and_subclasses_become_types_and_endpoints():
     draft = sources.read(PETS)
-    types = {each.label: each for each in draft.model.entity_types}
+    types = {node_type.label: node_type for node_type in draft.model.entity_types}
     assert list(types)[6:] == ["Dog", "HousePet", "ImportedSession", "Person", "Puppy", "Shelter"]
     assert (types["HousePet"].description, types["HousePet"].identity) == ("An animal that is kept.", "global")
     assert relations(draft.model) == {

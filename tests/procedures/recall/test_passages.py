@@ -10,5 +10,5 @@ PIECES = st.sampled_from(["word ", "End. ", "\n", " " * 900, "x" * 900, "。", "
 @given(st.lists(PIECES, max_size=30).map("".join))
 def test_passages_are_short_and_lose_nothing_but_white_space(text):
     passages = [text[start:end].strip() for start, end in bounds_of(text)]
-    assert all(0 < len(each) <= MAX_PASSAGE_LENGTH for each in passages)
+    assert all(0 < len(passage) <= MAX_PASSAGE_LENGTH for passage in passages)
     assert "".join("".join(passages).split()) == "".join(text.split())

@@ -16,7 +16,7 @@ def event(day, negated, tail):
 
 def endings(timeline, claims):
     found = {(claim[:3], claim[3]): event(*claim[:3]) for claim in claims if not claim[1]}
-    ends = {key: timeline.ending(each.at, each.moment, each.tail, echo=key[1]) for key, each in found.items()}
+    ends = {key: timeline.ending(stated.at, stated.moment, stated.tail, echo=key[1]) for key, stated in found.items()}
     return {key: ending and ending.at for key, ending in ends.items()}
 
 
