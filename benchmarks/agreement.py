@@ -1,4 +1,4 @@
-"""The tuned path against GLiNER2's own code in fp32, on the same windows: what they find, and the time to decode.
+"""Compares the tuned path with GLiNER2's own code in fp32 on the same windows: findings and decoding time.
 
 python benchmarks/agreement.py [MODEL] [SESSIONS]
 """
@@ -6,6 +6,7 @@ python benchmarks/agreement.py [MODEL] [SESSIONS]
 import sys
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import full_size
 import workloads
@@ -17,32 +18,46 @@ from hygm_procedures.ontology.types import Ontology
 from hygm_sidecar.checkpoints import Checkpoint
 from hygm_sidecar.extractors.gliner2.engine import Engine
 
-LEAST_F1 = 0.97
-MOST_DECODING_MS = 10
+MIN_F1 = 0.97
+MAX_DECODING_MS = 10
 
 Found = set[tuple[object, ...]]
 
 
-def spent() -> list[float]:
-    sums = (REGISTRY.get_sample_value("hygm_stage_seconds_sum", {"stage": stage}) for stage in ("score", "decode"))
-    return [each or 0 for each in sums]
+class Reading(NamedTuple):
+    """What one engine found, and its milliseconds for a window."""
+
+    mentions: Found
+    facts: Found
+    total_ms: float
+    scoring_ms: float
+    decoding_ms: float
 
 
-def read(engine: Engine, ontology: Ontology, windows: list[str]) -> tuple[Found, Found, list[float]]:
-    """Mentions, facts, and milliseconds a window: in all, to score spans, and to decode."""
+def stage_seconds(stage: str) -> float:
+    """Return the seconds that this process has spent in a stage so far."""
+    return REGISTRY.get_sample_value("hygm_stage_seconds_sum", {"stage": stage}) or 0
+
+
+def read(engine: Engine, ontology: Ontology, windows: list[str]) -> Reading:
+    """Warm the engine up, then time it on the windows."""
     engine.extract(ontology, windows[:2])
-    before = [time.perf_counter(), *spent()]
+    start = time.perf_counter()
+    scoring_before = stage_seconds("score")
+    decoding_before = stage_seconds("decode")
     extractions = engine.extract(ontology, windows).extractions
-    taken = [
-        1000 * (now - then) / len(windows) for now, then in zip([time.perf_counter(), *spent()], before, strict=True)
-    ]
+    total_ms = 1000 * (time.perf_counter() - start) / len(windows)
+    scoring_ms = 1000 * (stage_seconds("score") - scoring_before) / len(windows)
+    decoding_ms = 1000 * (stage_seconds("decode") - decoding_before) / len(windows)
+
     mentions: Found = set()
     facts: Found = set()
-    for number, each in enumerate(extractions):
-        spans = [(number, span.label, span.start, span.end) for span in each.entities]
+    for number, extraction in enumerate(extractions):
+        spans = [(number, span.label, span.start, span.end) for span in extraction.entities]
         mentions.update(spans)
-        facts.update((spans[one.head], one.label, spans[one.tail]) for one in each.relations)
-    return mentions, facts, taken
+        for relation in extraction.relations:
+            facts.add((spans[relation.head], relation.label, spans[relation.tail]))
+    return Reading(mentions, facts, total_ms, scoring_ms, decoding_ms)
 
 
 def f1(ours: Found, theirs: Found) -> float:
@@ -50,8 +65,8 @@ def f1(ours: Found, theirs: Found) -> float:
 
 
 def ontologies() -> dict[str, Ontology]:
-    large = workloads.grown(40, 60)
-    unbound = tuple(each.replace(start_labels=(), end_labels=()) for each in large.relation_types)
+    large = workloads.grown_ontology(40, 60)
+    unbound = tuple(relation.replace(start_labels=(), end_labels=()) for relation in large.relation_types)
     return {
         "default": starting_catalog("default").active,
         "40 + 60 types": large,
@@ -60,34 +75,48 @@ def ontologies() -> dict[str, Ontology]:
 
 
 def shortfalls(checkpoint: Checkpoint, sessions: int, trained: bool) -> Iterator[str]:
+    """Print the figures for each ontology, and yield a message for each limit that is missed.
+
+    Random weights leave many scores near the threshold, so only their fp32 results have to agree.
+    """
+
     def engine(**settings: object) -> Engine:
         return Engine(checkpoint, Settings.from_env(result_cache_mb=0, value_pass=False, **settings))
 
-    stock, exact, usual = engine(tuned=False), engine(precision="fp32"), engine()
-    windows = [text[a:b] for text in workloads.texts(workloads.sessions()[:sessions]) for a, b in usual.windows(text)]
+    stock = engine(tuned=False)
+    exact = engine(precision="fp32")
+    usual = engine()
+    windows: list[str] = []
+    for text in workloads.texts(workloads.sessions()[:sessions]):
+        windows.extend(text[start:end] for start, end in usual.windows(text))
+
     for name, ontology in ontologies().items():
-        mentions, facts, (total, _, _) = read(stock, ontology, windows)
-        print(f"{name}: {len(windows)} windows, {len(mentions)} mentions, {len(facts)} facts")
-        print(f"  GLiNER2, fp32: {total:.0f} ms a window")
+        theirs = read(stock, ontology, windows)
+        print(f"{name}: {len(windows)} windows, {len(theirs.mentions)} mentions, {len(theirs.facts)} facts")
+        print(f"  GLiNER2, fp32: {theirs.total_ms:.0f} ms a window")
         for tuned in (exact, usual):
-            *ours, (total, scoring, decoding) = read(tuned, ontology, windows)
-            scores, precision = list(map(f1, ours, (mentions, facts))), tuned.info().precision
+            ours = read(tuned, ontology, windows)
+            mention_f1 = f1(ours.mentions, theirs.mentions)
+            fact_f1 = f1(ours.facts, theirs.facts)
+            precision = tuned.info().precision
             print(
-                f"  tuned, {precision}: {total:.0f} ms a window, {scoring:.1f} to score spans, "
-                f"{decoding:.1f} to decode; F1 {scores[0]:.3f} on mentions, {scores[1]:.3f} on facts",
+                f"  tuned, {precision}: {ours.total_ms:.0f} ms a window, {ours.scoring_ms:.1f} to score spans, "
+                f"{ours.decoding_ms:.1f} to decode; F1 {mention_f1:.3f} on mentions, {fact_f1:.3f} on facts",
                 flush=True,
             )
-            if min(scores) < (1 if tuned is exact else LEAST_F1 * trained):
+            required_f1 = 1 if tuned is exact else MIN_F1
+            if (tuned is exact or trained) and min(mention_f1, fact_f1) < required_f1:
                 yield f"{name}: {precision} disagrees"
-            if decoding > MOST_DECODING_MS:
-                yield f"{name}: decoding takes over {MOST_DECODING_MS} ms"
+            if ours.decoding_ms > MAX_DECODING_MS:
+                yield f"{name}: decoding takes over {MAX_DECODING_MS} ms"
 
 
 def main(model: str = STAND_IN, sessions: str = "12") -> None:
-    """Random weights leave many scores near the threshold, so only their fp32 results are held to agree."""
-    with full_size.checkpoint(model, workloads.grown(40, 60), workloads.texts(workloads.sessions())) as checkpoint:
+    texts = workloads.texts(workloads.sessions())
+    with full_size.checkpoint(model, workloads.grown_ontology(40, 60), texts) as checkpoint:
         failed = list(shortfalls(checkpoint, int(sessions), trained=model != full_size.NAME))
-    sys.exit("; ".join(failed) or None)
+    if failed:
+        sys.exit("; ".join(failed))
 
 
 if __name__ == "__main__":

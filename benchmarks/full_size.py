@@ -1,4 +1,4 @@
-"""A checkpoint of the default model's shape with random weights, for timing where the real ones cannot be had.
+"""Builds a checkpoint of the default model's shape with random weights, for timing without the real ones.
 
 It has the stand-in's tokenizer, so its table of word embeddings is smaller, which costs no time. Left alone, random
 heads would find a mention in every other span, so they are shifted until they find about as many as a trained model.
@@ -59,7 +59,7 @@ _HEADS = {
 
 @contextmanager
 def checkpoint(model: str, ontology: Ontology, texts: list[str]) -> Iterator[Checkpoint]:
-    """Any model by its name, or this one, fitted to the ontology and the last few of the texts."""
+    """Yield the named model. For `NAME`, build one that is fitted to the ontology and the last few texts."""
     settings = Settings.from_env(model=model)
     if model in (STAND_IN, NAME):
         stand_in = ensure_stand_in(settings)
@@ -73,6 +73,7 @@ def checkpoint(model: str, ontology: Ontology, texts: list[str]) -> Iterator[Che
 
 @torch.no_grad()
 def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str]) -> None:
+    """Save a model with random weights that finds about as much in the samples as a trained model would."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(0)
     tokenizer = AutoTokenizer.from_pretrained(stand_in)
@@ -82,30 +83,34 @@ def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str])
     schema = compiled_schema(ontology)
     batches = [model.processor.collate_fn_inference([(text, schema)], architecture="boundary") for text in samples]
     states = [model.encode_tokens(batch.to(device))[0] for batch in batches]
-    _spread(model, states, [batch.query_marker_indices[0] for batch in batches], len(ontology.entity_types))
+    _spread_scores(model, states, [batch.query_marker_indices[0] for batch in batches], len(ontology.entity_types))
 
     def scored() -> Any:
         return JointIE(model).batch_score(samples, schema, config=CONFIG, hidden_states=states)
 
     words = sum(len(text.split()) for text in samples)
-    mentions = {each.logit for window in scored() for each in window.mentions}
-    _keep(model.boundary_head.shared_pool_scorer.film_output[-1], mentions, words * MENTIONS_PER_WORD)
-    pairs = {each.logit for window in scored() for each in window.edges}
-    _keep(model.relation_scorer.mlp[-1], pairs, words * FACTS_PER_WORD)
+    mentions = {mention.logit for window in scored() for mention in window.mentions}
+    _shift_bias(model.boundary_head.shared_pool_scorer.film_output[-1], mentions, words * MENTIONS_PER_WORD)
+    pairs = {edge.logit for window in scored() for edge in window.edges}
+    _shift_bias(model.relation_scorer.mlp[-1], pairs, words * FACTS_PER_WORD)
     model.save_pretrained(str(folder))
 
 
-def _spread(model: Any, states: list[torch.Tensor], markers: list[torch.Tensor], nodes: int) -> None:
-    """Makes scores differ by type and by span, about as widely as a trained model's, and favour short spans."""
-    last, everything = model.encoder.encoder.layer[-1].output.LayerNorm, torch.cat(states)
-    mean, deviation = everything.mean(0), everything.std(0)
-    last.weight /= deviation
-    last.bias -= mean / deviation
-    for each in states:
-        each.sub_(mean).div_(deviation)
+def _spread_scores(model: Any, states: list[torch.Tensor], markers: list[torch.Tensor], nodes: int) -> None:
+    """Make scores differ by type and by span, about as widely as a trained model's, and favour short spans."""
+    last_norm = model.encoder.encoder.layer[-1].output.LayerNorm
+    all_states = torch.cat(states)
+    mean = all_states.mean(0)
+    deviation = all_states.std(0)
+    last_norm.weight /= deviation
+    last_norm.bias -= mean / deviation
+    for state in states:
+        state.sub_(mean).div_(deviation)
 
-    queries = torch.stack([each[places] for each, places in zip(states, markers, strict=True)])
-    shared = torch.linalg.qr(torch.stack([queries[:, :nodes].mean((0, 1)), queries[:, nodes:].mean((0, 1))], 1)).Q
+    queries = torch.stack([state[places] for state, places in zip(states, markers, strict=True)])
+    mean_node_query = queries[:, :nodes].mean((0, 1))
+    mean_relation_query = queries[:, nodes:].mean((0, 1))
+    shared = torch.linalg.qr(torch.stack([mean_node_query, mean_relation_query], 1)).Q
     head = model.boundary_head.boundary_query_head
     for layer in (head.start_query_projection, head.end_query_projection):
         layer.weight.copy_(12 * (layer.weight - layer.weight @ shared @ shared.T))
@@ -115,7 +120,8 @@ def _spread(model: Any, states: list[torch.Tensor], markers: list[torch.Tensor],
     model.relation_scorer.mlp[-1].weight *= 20
 
 
-def _keep(layer: Any, logits: set[float], count: float) -> None:
-    """Shifts the layer's output so that this many of the logits are positive."""
-    last_in, first_out = sorted(logits, reverse=True)[min(int(count), len(logits) - 2) :][:2]
+def _shift_bias(layer: Any, logits: set[float], count: float) -> None:
+    """Shift the layer's output so that this many of the logits are positive."""
+    cut = min(int(count), len(logits) - 2)
+    last_in, first_out = sorted(logits, reverse=True)[cut : cut + 2]
     layer.bias -= (last_in + first_out) / 2

@@ -1,4 +1,4 @@
-"""What ten times the usual input costs, in time and in memory, on the embedded host.
+"""Measures what ten times the usual input costs, in time and in memory, on the in-memory graph.
 
 python benchmarks/growth.py
 """
@@ -18,31 +18,35 @@ from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology import sources
 
-MOST = 12
+MAX_RATIO = 12
 ROUNDS = 5
 SENTENCE = "I visited Town{:06} and liked it. "
 
 Call = tuple[Any, ...]
+"""A procedure, followed by its arguments."""
 
 
 def turn(first: int, sentences: int, facts: int) -> dict[str, Any]:
-    width, ends = len(SENTENCE.format(0)), (("User", 0, 1), ("Location", 10, 20))
-    return {
-        "text": "".join(map(SENTENCE.format, range(first, first + sentences))),
-        "entities": [
-            {"label": t, "start": n * width + a, "end": n * width + b} for n in range(facts) for t, a, b in ends
-        ],
-        "relations": [{"label": "visited", "head": 2 * n, "tail": 2 * n + 1} for n in range(facts)],
-    }
+    """Return a turn whose towns are numbered from `first`. Its first `facts` sentences have a fact each."""
+    width = len(SENTENCE.format(0))
+    entities = []
+    relations = []
+    for number in range(facts):
+        offset = number * width
+        entities.append({"label": "User", "start": offset, "end": offset + 1})
+        entities.append({"label": "Location", "start": offset + 10, "end": offset + 20})
+        relations.append({"label": "visited", "head": 2 * number, "tail": 2 * number + 1})
+    text = "".join(SENTENCE.format(town) for town in range(first, first + sentences))
+    return {"text": text, "entities": entities, "relations": relations}
 
 
-def yaml(types: int) -> str:
+def json_ontology(types: int) -> str:
     nodes = [{"label": f"Type{n}"} for n in range(types)]
     links = [{"label": f"link{n}", "end_labels": [f"Type{n}"]} for n in range(types)]
     return json.dumps({"entity_types": nodes, "relation_types": links})
 
 
-def turtle(types: int) -> str:
+def turtle_ontology(types: int) -> str:
     prefixes = "@prefix : <http://example.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
     prefixes += "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n"
     return prefixes + "".join(
@@ -51,23 +55,26 @@ def turtle(types: int) -> str:
 
 
 def artifact(insights: int) -> str:
-    nodes = [
-        {"id": f"{kind.lower()}:{n}", "type": kind, "properties": {"text": "It works."}}
-        for n in range(insights)
-        for kind in ("Insight", "Quote")
-    ]
-    edges = [{"type": "SUPPORTED_BY", "from": f"insight:{n}", "to": f"quote:{n}"} for n in range(insights)]
+    nodes = []
+    edges = []
+    for number in range(insights):
+        insight = f"insight:{number}"
+        quote = f"quote:{number}"
+        nodes.append({"id": insight, "type": "Insight", "properties": {"text": "It works."}})
+        nodes.append({"id": quote, "type": "Quote", "properties": {"text": "It works."}})
+        edges.append({"type": "SUPPORTED_BY", "from": insight, "to": quote})
     return json.dumps(
         {"schema_version": "3.0", "model_version": "m", "episode_id": "e", "nodes": nodes, "edges": edges}
     )
 
 
+# Each case has its usual size, and a function that builds its call for any size.
 CASES: dict[str, tuple[int, Callable[[int], Call]]] = {
     "sentences in a turn": (2000, lambda size: (calls.ingest.ingest, "s", [turn(0, size, 1)])),
     "turns in a call": (200, lambda size: (calls.ingest.ingest, "s", [turn(n, 1, 1) for n in range(size)])),
     "facts in a turn": (200, lambda size: (calls.ingest.ingest, "s", [turn(0, size, size)])),
-    "types in JSON": (100, lambda size: (calls.ontology.load_ontology, yaml(size))),
-    "types in Turtle": (100, lambda size: (calls.ontology.load_ontology, turtle(size))),
+    "types in JSON": (100, lambda size: (calls.ontology.load_ontology, json_ontology(size))),
+    "types in Turtle": (100, lambda size: (calls.ontology.load_ontology, turtle_ontology(size))),
     "insights in an artifact": (200, lambda size: (calls.corpus.load, artifact(size))),
 }
 
@@ -79,7 +86,7 @@ def run(call: Call) -> None:
 
 
 def seconds(call: Call) -> float:
-    """Without the collector, whose passes over the embedded graph Memgraph's would not need."""
+    """Return the call's time with the garbage collector off. Memgraph's graph would not need its passes."""
     gc.collect()
     gc.disable()
     try:
@@ -88,21 +95,31 @@ def seconds(call: Call) -> float:
         gc.enable()
 
 
-def peak(call: Call) -> int:
+def peak_bytes(call: Call) -> int:
     tracemalloc.start()
     run(call)
-    _, most = tracemalloc.get_traced_memory()
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return most
+    return peak
 
 
 def compare(name: str, size: int, build: Callable[[int], Call]) -> bool:
-    usual, tenfold = build(size), build(10 * size)
-    times = [(seconds(usual), seconds(tenfold)) for _ in range(ROUNDS)]
-    time, memory = min(each[1] for each in times) / min(each[0] for each in times), peak(tenfold) / peak(usual)
-    print(f"{size} and {10 * size} {name}: time {time:.1f}, memory {memory:.1f} (at most {MOST})", flush=True)
-    return max(time, memory) <= MOST
+    """Print the ratios of time and of memory, and return whether both are within the limit."""
+    usual = build(size)
+    tenfold = build(10 * size)
+    usual_times = []
+    tenfold_times = []
+    for _ in range(ROUNDS):
+        usual_times.append(seconds(usual))
+        tenfold_times.append(seconds(tenfold))
+    time_ratio = min(tenfold_times) / min(usual_times)
+    memory_ratio = peak_bytes(tenfold) / peak_bytes(usual)
+    print(
+        f"{size} and {10 * size} {name}: time {time_ratio:.1f}, memory {memory_ratio:.1f} (at most {MAX_RATIO})",
+        flush=True,
+    )
+    return max(time_ratio, memory_ratio) <= MAX_RATIO
 
 
 if __name__ == "__main__":
-    conclude([compare(name, *case) for name, case in CASES.items()])
+    conclude([compare(name, size, build) for name, (size, build) in CASES.items()])

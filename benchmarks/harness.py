@@ -1,4 +1,4 @@
-"""What the benchmarks on Memgraph share."""
+"""Starts servers, times calls and reports ratios, for the benchmarks that run on Memgraph."""
 
 import statistics
 import time
@@ -14,7 +14,7 @@ from hygm_client.local import temp_servers
 
 @contextmanager
 def server(**settings: str) -> Iterator[Client]:
-    """Unless a sidecar is named, it has none."""
+    """Yield a client of a new Memgraph that is set up. It has no sidecar unless the settings name one."""
     settings = {"HYGM_SIDECAR_URL": f"http://{temp_servers.LOOPBACK}:{temp_servers.free_port()}"} | settings
     with temp_servers.memgraph(settings) as uri, Client.connect(uri) as client:
         Database(client).set_up()
@@ -22,27 +22,34 @@ def server(**settings: str) -> Iterator[Client]:
 
 
 def timed(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    """Return the seconds that one call takes."""
     start = time.perf_counter()
     work(*arguments, **options)
     return time.perf_counter() - start
 
 
-def in_turns(works: Sequence[Callable[[int], object]], rounds: int) -> list[float]:
-    """The median seconds of each. They take turns, to share any noise, and are given the round's number."""
-    times = [[timed(work, number) for work in works] for number in range(rounds)]
-    return list(map(statistics.median, zip(*times, strict=True)))
+def median_seconds(works: Sequence[Callable[[int], object]], rounds: int) -> list[float]:
+    """Return each function's median time. They take turns, to share any noise, and are given the round's number."""
+    times: list[list[float]] = [[] for _ in works]
+    for number in range(rounds):
+        for work, seconds in zip(works, times, strict=True):
+            seconds.append(timed(work, number))
+    return [statistics.median(seconds) for seconds in times]
 
 
-def together(*works: Callable[[], object]) -> None:
-    """For filling several servers, which is not timed."""
+def run_together(*works: Callable[[], object]) -> None:
+    """Run the functions at the same time. This is for filling several servers, which is not timed."""
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda work: work(), works))
 
 
-def report(name: str, base: float, grown: float, most: float) -> bool:
-    print(f"{name}: {base:.3g} s and {grown:.3g} s, ratio {grown / base:.2f} (at most {most})", flush=True)
-    return grown / base <= most
+def report(name: str, base: float, grown: float, max_ratio: float) -> bool:
+    """Print two times and their ratio, and return whether the ratio is within the limit."""
+    ratio = grown / base
+    print(f"{name}: {base:.3g} s and {grown:.3g} s, ratio {ratio:.2f} (at most {max_ratio})", flush=True)
+    return ratio <= max_ratio
 
 
-def conclude(held: Iterable[bool]) -> None:
-    raise SystemExit(0 if all(held) else "A ratio is over its limit.")
+def conclude(passed: Iterable[bool]) -> None:
+    """Exit, with an error unless every ratio was within its limit."""
+    raise SystemExit(0 if all(passed) else "A ratio is over its limit.")

@@ -1,4 +1,4 @@
-"""A query module for `leaks.py`, which counts what Memgraph's Python holds."""
+"""A query module that counts the memory blocks that Memgraph's Python holds, for `leaks.py`."""
 
 import gc
 import sys

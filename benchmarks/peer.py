@@ -29,11 +29,13 @@ class Clock:
         self.watch(model.processor, "collate_fn_inference", "tokenise")
         self.watch(model.encoder, "forward", "encode")
         self.watch(model.boundary_head, "forward", "score")
-        model.encoder.register_forward_pre_hook(
-            lambda _, __, inputs: self.totals.update(tokens=inputs["input_ids"].numel()), with_kwargs=True
-        )
+        model.encoder.register_forward_pre_hook(self._count_tokens, with_kwargs=True)
+
+    def _count_tokens(self, _encoder: Any, _arguments: Any, inputs: dict[str, Any]) -> None:
+        self.totals["tokens"] += inputs["input_ids"].numel()
 
     def watch(self, owner: Any, name: str, stage: str) -> None:
+        """Replace the owner's method with one that adds its time to the stage's total."""
         method: Callable[..., Any] = getattr(owner, name)
 
         def timed(*arguments: Any, **options: Any) -> Any:
@@ -47,9 +49,10 @@ class Clock:
         setattr(owner, name, timed)
 
 
-def document(user: str, turns: list[dict[str, str]]) -> Any:
-    """A session is one document, with a segment for each turn."""
-    text, segments = "", []
+def as_document(user: str, turns: list[dict[str, str]]) -> Any:
+    """Return a session as one document, with a segment for each turn."""
+    text = ""
+    segments = []
     for number, turn in enumerate(turns):
         segments.append(Segment(len(text), len(text) + len(turn["text"]), turn["role"], source_id=str(number)))
         text += turn["text"] + "\n"
@@ -63,25 +66,33 @@ def main(work_file: str, report_file: str) -> None:
     backend = GLiNER2Backend(model=model, ontology=ontology)
     clock = Clock(model)
     clock.watch(backend, "_extract_sync", "extract")
-    database = work["uri"] and Memgraph(work["uri"], "", "")
+    database = Memgraph(work["uri"], "", "") if work["uri"] else None
 
     def ingest(user: str, turns: list[dict[str, str]]) -> Counter[str]:
-        each, before = document(user, turns), backend.stats.mentions
+        document = as_document(user, turns)
         if not database:
-            found = backend._extract_sync(Chunk(each.text, "", each.segments, user))
+            found = backend._extract_sync(Chunk(document.text, "", document.segments, user))
             return Counter(mentions=len(found.mentions), facts=len(found.relations))
-        written = backend.stats.relations_written
+        mentions_before = backend.stats.mentions
+        facts_before = backend.stats.relations_written
         database.query("MERGE (:User {user_id: $user})", {"user": user})
-        asyncio.run(from_documents([each], database, backend, enforce_ontology=True, ontology=ontology))
-        return Counter(mentions=backend.stats.mentions - before, facts=backend.stats.relations_written - written)
+        asyncio.run(from_documents([document], database, backend, enforce_ontology=True, ontology=ontology))
+        return Counter(
+            mentions=backend.stats.mentions - mentions_before, facts=backend.stats.relations_written - facts_before
+        )
 
     ingest("warm-up", work["warm_up"])
     clock.totals.clear()
     start = time.perf_counter()
     found = sum((ingest(user, turns) for user, turns in work["sessions"]), Counter[str]())
-    seconds, totals = time.perf_counter() - start, clock.totals
+    seconds = time.perf_counter() - start
+
+    totals = clock.totals
     stages = {stage: totals[stage] for stage in ("tokenise", "encode", "score")}
-    checked = database and ontology_report(database, backend.workspace_label, ontology)
+    nonconformant = 0
+    if database:
+        checked = ontology_report(database, backend.workspace_label, ontology)
+        nonconformant = checked.nonconformant_entities + checked.nonconformant_relations
     report = {
         "seconds": seconds,
         "stages": stages | {"decode": totals["extract"] - sum(stages.values()), "rest": seconds - totals["extract"]},
@@ -90,7 +101,7 @@ def main(work_file: str, report_file: str) -> None:
         "peak_bytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024,
         "mentions": found["mentions"],
         "facts": found["facts"],
-        "nonconformant": checked.nonconformant_entities + checked.nonconformant_relations if checked else 0,
+        "nonconformant": nonconformant,
     }
     Path(report_file).write_text(json.dumps(report))
 

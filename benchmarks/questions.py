@@ -1,28 +1,31 @@
-"""LongMemEval's questions, and the sessions that answer them."""
+"""Reads LongMemEval's questions, and the sessions that answer them."""
 
 import gzip
 import json
 from functools import cache
 from typing import Any
 
-from workloads import public
+from workloads import public_file
 
 ORACLE = "longmemeval/oracle.jsonl.gz"
 
 
 @cache
 def questions() -> list[dict[str, Any]]:
-    with gzip.open(public(ORACLE), "rt", encoding="utf-8") as lines:
-        return sorted(map(json.loads, lines), key=lambda each: each["question_id"])
+    """Return the questions, sorted by id."""
+    with gzip.open(public_file(ORACLE), "rt", encoding="utf-8") as lines:
+        return sorted(map(json.loads, lines), key=lambda question: question["question_id"])
 
 
 @cache
 def sessions() -> dict[str, tuple[str, list[dict[str, str]]]]:
-    """The date and the turns of each, by id."""
-    return {
-        session_id: (date, [{"role": turn["role"], "text": turn["content"]} for turn in turns])
-        for each in questions()
-        for session_id, date, turns in zip(
-            each["haystack_session_ids"], each["haystack_dates"], each["haystack_sessions"], strict=True
+    """Return each session's date and turns, by the session's id."""
+    result = {}
+    for question in questions():
+        haystack = zip(
+            question["haystack_session_ids"], question["haystack_dates"], question["haystack_sessions"], strict=True
         )
-    }
+        for session_id, date, messages in haystack:
+            turns = [{"role": message["role"], "text": message["content"]} for message in messages]
+            result[session_id] = (date, turns)
+    return result

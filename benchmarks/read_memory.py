@@ -1,4 +1,4 @@
-"""The memory that Memgraph needs to read a user, and to read one with ten times the history.
+"""Measures the memory that Memgraph needs to read a user, and to read one with ten times the history.
 
 python benchmarks/read_memory.py [TURNS]
 
@@ -14,20 +14,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from contenders import listening_at, memory
+from contenders import memory_bytes, server_process
 from harness import conclude, timed
 
 from hygm_client import Client
 from hygm_client.admin.database import Database
 from hygm_client.local import temp_servers
 
-MOST = 2
-PAGE, SESSION = 100, 50
+MAX_RATIO = 2
+PAGE_SIZE = 100
+SESSION_LENGTH = 50
 
 Read = Callable[[Client, str, str], object]
 READS: dict[str, Read] = {
-    f"a page of {PAGE} facts": lambda client, user, cursor: client.facts(user, limit=PAGE, after=cursor),
-    "a page that no fact matches": lambda client, user, _: client.facts(user, limit=PAGE, stance="negated"),
+    f"a page of {PAGE_SIZE} facts": lambda client, user, cursor: client.facts(user, limit=PAGE_SIZE, after=cursor),
+    "a page that no fact matches": lambda client, user, _: client.facts(user, limit=PAGE_SIZE, stance="negated"),
     "the report": lambda client, user, _: client.ontology_report(user),
 }
 
@@ -59,8 +60,8 @@ def server(folder: str) -> Iterator[tuple[str, Client]]:
 
 def fill(client: Client, user: str, turns: int) -> str:
     """Return the cursor of a fact in the middle of the user's history."""
-    for first in range(0, turns, SESSION):
-        client.ingest(user, first, [turn(number) for number in range(first, first + SESSION)])
+    for first in range(0, turns, SESSION_LENGTH):
+        client.ingest(user, first, [turn(number) for number in range(first, first + SESSION_LENGTH)])
     return client.facts(user, entity=f"Town{turns // 4}")[0].cursor
 
 
@@ -68,17 +69,17 @@ def measure(folder: str, read: Read, user: str, cursor: str) -> tuple[float, flo
     """Return the megabytes and the seconds of one call."""
     with server(folder) as (uri, client):
         read(client, "warm-up", cursor)
-        process = listening_at(uri)
+        process = server_process(uri)
         # This sets the peak back to the present size.
         Path(f"/proc/{process.pid}/clear_refs").write_text("5")
-        before = memory(process)
+        before = memory_bytes(process)
         seconds = timed(read, client, user, cursor)
-        return (memory(process, "VmHWM") - before) / 1e6, seconds
+        return (memory_bytes(process, "VmHWM") - before) / 1e6, seconds
 
 
 def main(turns: str = "50000") -> None:
     sizes = {"small": int(turns) // 10, "large": int(turns)}
-    held = []
+    passed = []
     with TemporaryDirectory(prefix="hygm-") as folder:
         with server(folder) as (_, client):
             Database(client).set_up()
@@ -86,14 +87,16 @@ def main(turns: str = "50000") -> None:
             cursors = {user: fill(client, user, size) for user, size in sizes.items()}
             client.query("CREATE SNAPSHOT")
         for name, read in READS.items():
-            (small, quick), (large, slow) = (measure(folder, read, user, cursors[user]) for user in sizes)
+            small_mb, small_seconds = measure(folder, read, "small", cursors["small"])
+            large_mb, large_seconds = measure(folder, read, "large", cursors["large"])
+            ratio = large_mb / small_mb
             print(
-                f"{name}, at {sizes['small']} and {sizes['large']} turns: {small:.2f} MB and {large:.2f} MB, "
-                f"ratio {large / small:.2f} (at most {MOST}); {quick:.3g} s and {slow:.3g} s",
+                f"{name}, at {sizes['small']} and {sizes['large']} turns: {small_mb:.2f} MB and {large_mb:.2f} MB, "
+                f"ratio {ratio:.2f} (at most {MAX_RATIO}); {small_seconds:.3g} s and {large_seconds:.3g} s",
                 flush=True,
             )
-            held.append(large <= MOST * small)
-    conclude(held)
+            passed.append(large_mb <= MAX_RATIO * small_mb)
+    conclude(passed)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The memory that reading a large ChatGPT export takes.
+"""Measures the memory that reading a large ChatGPT export takes.
 
 python benchmarks/reading.py [MEGABYTES]
 """
@@ -12,11 +12,13 @@ from tempfile import TemporaryDirectory
 
 from hygm_client.readers import Reading
 
-MOST_MEGABYTES = 300
+MAX_MEGABYTES = 300
 TURNS = 20
 
 
 def conversation(number: int) -> str:
+    """Return one conversation of the export, as JSON."""
+
     def node(turn: int) -> dict[str, object]:
         content = {"content_type": "text", "parts": [f"Turn {turn} of {number}. " + "Some words follow. " * 100]}
         author = {"role": "assistant" if turn % 2 else "user"}
@@ -27,17 +29,19 @@ def conversation(number: int) -> str:
 
 def main(megabytes: str = "500") -> None:
     with TemporaryDirectory() as folder:
-        path, written = Path(folder) / "conversations.json", 0
+        path = Path(folder) / "conversations.json"
+        written = 0
         with path.open("w") as file:
             while file.tell() < int(megabytes) * 1e6:
                 file.write(("," if written else "[") + conversation(written))
                 written += 1
             file.write("]")
         start = time.perf_counter()
-        assert sum(len(each.turns) for each in Reading(path).sessions(sys.exit)) == written * TURNS
+        assert sum(len(session.turns) for session in Reading(path).sessions(sys.exit)) == written * TURNS
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-    print(f"{megabytes} MB took {time.perf_counter() - start:.0f} s and {peak:.0f} MB (at most {MOST_MEGABYTES})")
-    sys.exit(peak > MOST_MEGABYTES)
+    print(f"{megabytes} MB took {time.perf_counter() - start:.0f} s and {peak:.0f} MB (at most {MAX_MEGABYTES})")
+    if peak > MAX_MEGABYTES:
+        sys.exit(1)
 
 
 if __name__ == "__main__":

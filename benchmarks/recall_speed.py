@@ -1,15 +1,16 @@
-"""A warm `recall` beside a cosine scan in Cypher, and what its index adds to an ingest.
+"""Compares a warm `recall` with a cosine scan in Cypher, and measures what its index adds to an ingest.
 
 python benchmarks/recall_speed.py [TURNS]
 """
 
 import sys
+from collections.abc import Iterator
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
-from harness import conclude, in_turns, report, server, timed, together
+from harness import conclude, median_seconds, report, run_together, server, timed
 from questions import questions, sessions
 
 from hygm_client import Client
@@ -20,8 +21,11 @@ from hygm_procedures.api.model_answers import Answers
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.recall.passages import passages_of
 
-LEAST_GAIN, MOST_FOR_OTHERS = 10, 1.15
-OTHERS, ROUNDS, DIMENSIONS = 1000, 40, 384
+MIN_GAIN = 10
+MAX_CROWDED_RATIO = 1.15
+OTHER_USERS = 1000
+ROUNDS = 40
+DIMENSIONS = 384
 # The lists are named first, because Memgraph copies a parameter or a property for every subscript.
 SCAN = """
 WITH $q AS q MATCH (v:Vector) WITH q, v, v.unit AS unit
@@ -31,21 +35,35 @@ RETURN id(v) AS id ORDER BY cosine DESC LIMIT 10
 _RANDOM = np.random.default_rng(0)
 
 
+def user_texts() -> Iterator[str]:
+    """Yield the text of every user's turn in LongMemEval."""
+    for _, turns in sessions().values():
+        yield from (message["text"] for message in turns if message["role"] == "user")
+
+
+def random_vector() -> bytes:
+    """Return a packed vector whose length is about 1."""
+    vector = _RANDOM.standard_normal(DIMENSIONS) / DIMENSIONS**0.5
+    packed: bytes = vector.astype("<f4").tobytes()
+    return packed
+
+
 def fill(client: Client, user: str | int, turns: int) -> None:
-    """With users' real sentences, a fact in every tenth turn, and random vectors, which cost the same to search."""
-    texts = cycle(turn["text"] for _, own in sessions().values() for turn in own if turn["role"] == "user")
+    """Store users' real sentences with random vectors, which cost the same to search as real ones."""
+    texts = cycle(user_texts())
     for first in range(0, turns, 100):
-        batch = list(map(turn, count(first), islice(texts, min(100, turns))))
-        vectors = {
-            passage: (_RANDOM.standard_normal(DIMENSIONS) / DIMENSIONS**0.5).astype("<f4").tobytes()
-            for each in batch
-            for passage in passages_of(each["text"])
-        }
+        batch_texts = islice(texts, min(100, turns))
+        batch = [turn(number, text) for number, text in enumerate(batch_texts, first)]
+        vectors = {}
+        for new_turn in batch:
+            for passage in passages_of(new_turn["text"]):
+                vectors[passage] = random_vector()
         answers = Answers(embedding_model=Settings().embedding_model, vectors=vectors)
         client.run(calls.commit(calls.Writing(user, first, batch, {}), answers.as_text()))
 
 
 def turn(number: int, text: str) -> dict[str, Any]:
+    """Return a turn with this text. Every tenth one also states a fact."""
     if number % 10:
         return {"text": text, "entities": []}
     spans = [{"label": "User", "start": 0, "end": 1}, {"label": "Location", "start": 9, "end": 18}]
@@ -59,8 +77,10 @@ def ask(client: Client, number: int) -> None:
     assert not rows[0].warnings
 
 
-def against_a_scan(client: Client, turns: int) -> bool:
-    cold, (warm,) = timed(ask, client, 0), in_turns([partial(ask, client)], ROUNDS)
+def compare_with_a_scan(client: Client, turns: int) -> bool:
+    """Print the times of a recall and of a scan, and return whether a warm recall is fast enough."""
+    cold = timed(ask, client, 0)
+    (warm,) = median_seconds([partial(ask, client)], ROUNDS)
     vector = _RANDOM.standard_normal(DIMENSIONS).tolist()
     client.query("CREATE INDEX ON :Vector")
     client.query("UNWIND range(1, $turns) AS n CREATE (:Vector {unit: $q})", turns=turns, q=vector)
@@ -69,15 +89,22 @@ def against_a_scan(client: Client, turns: int) -> bool:
         f"At {turns} turns: cold {cold:.3g} s, warm {warm:.3g} s, the scan {scan:.3g} s, {scan / warm:.0f} times",
         flush=True,
     )
-    return scan / warm >= LEAST_GAIN
+    return scan / warm >= MIN_GAIN
 
 
-def cost_of_the_index(url: str) -> None:
-    some = [turns for _, turns in islice(sessions().values(), 13)]
+def print_index_cost(url: str) -> None:
+    """Print what the index adds to the time of an ingest, and to the size of a turn."""
+    sample = [turns for _, turns in islice(sessions().values(), 13)]
     with server(HYGM_SIDECAR_URL=url, HYGM_RECALL_INDEX="false") as off, server(HYGM_SIDECAR_URL=url) as on:
-        times = [[timed(client.ingest, "ada", n, turns) for client in (off, on)] for n, turns in enumerate(some)][1:]
+        times_without = []
+        times_with = []
+        for number, turns in enumerate(sample):
+            times_without.append(timed(off.ingest, "ada", number, turns))
+            times_with.append(timed(on.ingest, "ada", number, turns))
         (row,) = on.query("MATCH (t:Turn) RETURN avg(size(t.text)) AS text, avg(size(t.hygm_vectors)) AS vectors")
-    without, including = map(sum, zip(*times, strict=True))
+    # The first session only warms the servers up.
+    without = sum(times_without[1:])
+    including = sum(times_with[1:])
     print(
         f"Ingest takes {including / without:.2f} times as long with the index ({without:.3g} s and {including:.3g} s)"
     )
@@ -87,17 +114,20 @@ def cost_of_the_index(url: str) -> None:
 def main(turns: str = "100000") -> None:
     size = int(turns)
     with temp_servers.sidecar(with_a_model(Settings.from_env()).model, {"HYGM_RESULT_CACHE_MB": "0"}) as url:
-        cost_of_the_index(url)
+        print_index_cost(url)
         start = partial(server, HYGM_SIDECAR_URL=url)
         with start() as small, start() as crowded, start() as large:
-            together(
-                *(partial(fill, each, "ada", size if each is large else size // 10) for each in (small, crowded, large))
+            run_together(
+                partial(fill, small, "ada", size // 10),
+                partial(fill, crowded, "ada", size // 10),
+                partial(fill, large, "ada", size),
             )
-            for user in range(OTHERS):
+            for user in range(OTHER_USERS):
                 fill(crowded, user, 10)
-            held = [against_a_scan(small, size // 10), against_a_scan(large, size)]
-            alone, beside = in_turns([partial(ask, small), partial(ask, crowded)], ROUNDS)
-    conclude([*held, report(f"A warm recall beside 0 and {OTHERS} other users", alone, beside, MOST_FOR_OTHERS)])
+            passed = [compare_with_a_scan(small, size // 10), compare_with_a_scan(large, size)]
+            alone, beside = median_seconds([partial(ask, small), partial(ask, crowded)], ROUNDS)
+    passed.append(report(f"A warm recall beside 0 and {OTHER_USERS} other users", alone, beside, MAX_CROWDED_RATIO))
+    conclude(passed)
 
 
 if __name__ == "__main__":

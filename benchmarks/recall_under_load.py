@@ -1,4 +1,4 @@
-"""Whether `recall` keeps its meaning and its speed while more ingests want the model than may wait for it.
+"""Checks that `recall` keeps its meaning and its speed while more ingests want the model than may wait for it.
 
 python benchmarks/recall_under_load.py [RECALLS] [ROUNDS]
 
@@ -28,8 +28,9 @@ from hygm_procedures.core.settings import Settings
 
 INGESTS = 12
 RECALLS_AT_ONCE = 24
-MOST = 5
-SPANIEL, QUESTION = "My spaniel chewed the sofa.", "Do I own a dog?"
+MAX_RATIO = 5
+SPANIEL = "My spaniel chewed the sofa."
+QUESTION = "Do I own a dog?"
 
 
 class Recall(NamedTuple):
@@ -38,7 +39,7 @@ class Recall(NamedTuple):
 
 
 def recall(client: Client) -> Recall:
-    """The question shares no word with its answer, so only meaning can find it."""
+    """Time one recall. The question shares no word with its answer, so only meaning can find it."""
     start = time.perf_counter()
     rows = client.recall("ada", QUESTION)
     seconds = time.perf_counter() - start
@@ -46,6 +47,7 @@ def recall(client: Client) -> Recall:
 
 
 def one_by_one(client: Client, recalls: int) -> list[Recall]:
+    """Run this many recalls, with a short pause before each one."""
     found = []
     for _ in range(recalls):
         time.sleep(random.uniform(0.05, 0.15))
@@ -55,8 +57,9 @@ def one_by_one(client: Client, recalls: int) -> list[Recall]:
 
 @contextmanager
 def bulk_load(uri: str, users: Iterator[int], outcomes: Counter[str]) -> Iterator[None]:
-    """Each caller sends one session after another, and tries again shortly when it is refused."""
-    sessions, stop = workloads.sessions(), Event()
+    """Keep ingesting during the block. Each caller sends one session after another, and pauses when it is refused."""
+    sessions = workloads.sessions()
+    stop = Event()
 
     def send(client: Client) -> None:
         while not stop.is_set():
@@ -80,14 +83,16 @@ def bulk_load(uri: str, users: Iterator[int], outcomes: Counter[str]) -> Iterato
 
 
 def percentile(recalls: list[Recall], rank: int) -> float:
-    return statistics.quantiles([one.seconds for one in recalls], n=100, method="inclusive")[rank - 1]
+    return statistics.quantiles([result.seconds for result in recalls], n=100, method="inclusive")[rank - 1]
 
 
 def main(recalls: int = 100, rounds: int = 3) -> None:
     idle: list[Recall] = []
     loaded: list[Recall] = []
     at_once: list[Recall] = []
-    users, outcomes, queued = count(), Counter[str](), []
+    users = count()
+    outcomes = Counter[str]()
+    queued = []
     with stack(ensure_stand_in(Settings.from_env()), {"HYGM_RESULT_CACHE_MB": "0"}) as (url, uri, client):
         client.ingest("ada", "earlier", workloads.sessions()[0])
         client.ingest("ada", "today", [{"text": SPANIEL}])
@@ -102,14 +107,14 @@ def main(recalls: int = 100, rounds: int = 3) -> None:
     print(f"{INGESTS} ingests at once: {dict(outcomes)}.", end=" ")
     print(f"The sidecar's queue held work after {statistics.mean(queued):.0%} of the recalls.")
     for name, found in (("Idle", idle), ("Loaded", loaded), (f"Loaded, {RECALLS_AT_ONCE} at once", at_once)):
-        kept = sum(one.understood for one in found)
+        kept = sum(result.understood for result in found)
         print(f"{name}: {kept} of {len(found)} recalls kept their meaning, median {percentile(found, 50):.3g} s")
-    held = report("95th percentile, idle and loaded", percentile(idle, 95), percentile(loaded, 95), MOST)
-    if not all(one.understood for one in idle + loaded + at_once):
+    passed = report("95th percentile, idle and loaded", percentile(idle, 95), percentile(loaded, 95), MAX_RATIO)
+    if not all(result.understood for result in idle + loaded + at_once):
         sys.exit("A recall lost its meaning.")
     if statistics.mean(queued) < 0.5 or not outcomes["refused"]:
         sys.exit("The sidecar was not saturated.")
-    conclude([held])
+    conclude([passed])
 
 
 if __name__ == "__main__":

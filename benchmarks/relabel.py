@@ -1,4 +1,4 @@
-"""How adoption scales, on a throwaway Memgraph.
+"""Measures how adoption scales, on a temporary Memgraph.
 
 python benchmarks/relabel.py [SMALL]
 """
@@ -17,15 +17,16 @@ ONTOLOGY = """
 entity_types: [{label: Firm, identity: global}, {label: Company, identity: global}]
 relation_types: [{label: employed_by}, {label: works_for}]
 """
-NODES = {"op": "merge", "kind": "node", "label": "Firm", "into": "Company"}
-FACTS = {"op": "merge", "kind": "relation", "label": "employed_by", "into": "works_for"}
+MERGE_NODES = {"op": "merge", "kind": "node", "label": "Firm", "into": "Company"}
+MERGE_RELATIONS = {"op": "merge", "kind": "relation", "label": "employed_by", "into": "works_for"}
+# Each case has its change, and a function that gives the firm's number for a turn's number.
 CASES: dict[str, tuple[dict[str, str], Callable[[int], int]]] = {
-    "entities": (NODES, lambda number: number),
-    "facts, each to its own entity": (FACTS, lambda number: number),
-    "facts, all to one entity": (FACTS, lambda _: 0),
+    "entities": (MERGE_NODES, lambda number: number),
+    "facts, each to its own entity": (MERGE_RELATIONS, lambda number: number),
+    "facts, all to one entity": (MERGE_RELATIONS, lambda _: 0),
 }
-MOST_FOR_TEN_TIMES = 15
-MOST_FOR_OTHERS = 1.3
+MAX_TENFOLD_RATIO = 15
+MAX_CROWDED_RATIO = 1.3
 
 
 def turn(number: int, firm: int) -> dict[str, Any]:
@@ -39,39 +40,44 @@ def turn(number: int, firm: int) -> dict[str, Any]:
     }
 
 
-def fill(client: Client, user: str, size: int, firm: Callable[[int], int] = int) -> None:
+def fill(client: Client, user: str, size: int, firm: Callable[[int], int] = lambda number: number) -> None:
     client.load_ontology(user, ONTOLOGY)
     for first in range(0, size, 500):
         client.ingest(user, first, [turn(number, firm(number)) for number in range(first, min(size, first + 500))])
 
 
-def adoption(client: Client, version: int, size: int) -> float:
-    """Seconds to adopt and to finish relabelling, as `hygm ontology adopt` does."""
+def adoption_seconds(client: Client, version: int, size: int) -> float:
+    """Return the seconds that it takes to adopt and to finish relabelling, as `hygm ontology adopt` does."""
     start = time.perf_counter()
     adopted = client.adopt("ada", version)
-    done, remaining = adopted.relabelled_entities + adopted.relabelled_relations, adopted.remaining
+    done = adopted.relabelled_entities + adopted.relabelled_relations
+    remaining = adopted.remaining
     while remaining:
         batch = client.relabel("ada")
-        done, remaining = done + batch.entities + batch.relations, batch.remaining
+        done += batch.entities + batch.relations
+        remaining = batch.remaining
     seconds = time.perf_counter() - start
     assert done == size, f"{done} of {size} were relabelled"
     return seconds
 
 
-def relabelling(case: str, size: int) -> float:
+def relabelling_seconds(case: str, size: int) -> float:
     change, firm = CASES[case]
     with server() as client:
         fill(client, "ada", size, firm)
         client.propose("ada", [change])
-        return adoption(client, 2, size)
+        return adoption_seconds(client, 2, size)
 
 
 def beside_others(nodes: int) -> tuple[float, float]:
-    """Median seconds for a small adoption alone and in a crowd. The two servers take turns, to share any noise."""
+    """Return the median seconds of a small adoption, alone and beside this many nodes of other users.
+
+    The two servers take turns, to share any noise.
+    """
     with server() as alone, server() as crowded:
         for client in (alone, crowded):
             fill(client, "ada", 200)
-            client.propose("ada", [NODES, FACTS])
+            client.propose("ada", [MERGE_NODES, MERGE_RELATIONS])
         for user in range(0, nodes, 500_000):
             crowded.query(
                 "UNWIND range(1, $count) AS n WITH 'other' + toString($user + n / 100) AS user, $user + n AS id "
@@ -79,22 +85,24 @@ def beside_others(nodes: int) -> tuple[float, float]:
                 count=min(500_000, nodes - user),
                 user=user,
             )
-        rounds = [[adoption(client, 2 - number % 2, 400) for client in (alone, crowded)] for number in range(30)]
-    return statistics.median(each[0] for each in rounds), statistics.median(each[1] for each in rounds)
+        alone_times = []
+        crowded_times = []
+        for version in [2, 1] * 15:
+            alone_times.append(adoption_seconds(alone, version, 400))
+            crowded_times.append(adoption_seconds(crowded, version, 400))
+    return statistics.median(alone_times), statistics.median(crowded_times)
 
 
 def main(small: str = "10000") -> None:
     size = int(small)
-    held = [
-        report(
-            f"{size} and {10 * size} {case}", relabelling(case, size), relabelling(case, 10 * size), MOST_FOR_TEN_TIMES
-        )
-        for case in CASES
-    ]
-    held.append(
-        report(f"An adoption beside 0 and {100 * size} other nodes", *beside_others(100 * size), MOST_FOR_OTHERS)
-    )
-    conclude(held)
+    passed = []
+    for case in CASES:
+        base = relabelling_seconds(case, size)
+        tenfold = relabelling_seconds(case, 10 * size)
+        passed.append(report(f"{size} and {10 * size} {case}", base, tenfold, MAX_TENFOLD_RATIO))
+    alone, crowded = beside_others(100 * size)
+    passed.append(report(f"An adoption beside 0 and {100 * size} other nodes", alone, crowded, MAX_CROWDED_RATIO))
+    conclude(passed)
 
 
 if __name__ == "__main__":

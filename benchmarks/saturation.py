@@ -1,4 +1,4 @@
-"""How long `RETURN 1` takes while more calls want the sidecar than may wait for it.
+"""Measures how long `RETURN 1` takes while more calls want the sidecar than may wait for it.
 
 python benchmarks/saturation.py [SECONDS]
 """
@@ -21,12 +21,14 @@ from hygm_procedures.core.errors import SidecarBusyError
 from hygm_procedures.core.settings import Settings
 
 CALLERS = 32
-MOST_MS = 100
+MAX_MS = 100
 
 
 def probe(client: Client, url: str, seconds: float) -> tuple[list[float], float]:
-    """Milliseconds for each query, and the share of them that found tokens in the sidecar's queue."""
-    times, queued, end = [], [], time.monotonic() + seconds
+    """Return each query's milliseconds, and the share of queries that found tokens in the sidecar's queue."""
+    times = []
+    queued = []
+    end = time.monotonic() + seconds
     while time.monotonic() < end:
         start = time.perf_counter()
         client.query("RETURN 1")
@@ -37,7 +39,9 @@ def probe(client: Client, url: str, seconds: float) -> tuple[list[float], float]
 
 
 def main(seconds: str = "30") -> None:
-    sessions, outcomes, stop = workloads.sessions(), Counter[str](), Event()
+    sessions = workloads.sessions()
+    outcomes = Counter[str]()
+    stop = Event()
     with (
         stack(ensure_stand_in(Settings.from_env()), {"HYGM_RESULT_CACHE_MB": "0"}) as (url, uri, client),
         Client.connect(uri, retry_seconds=0) as busy,
@@ -61,15 +65,17 @@ def main(seconds: str = "30") -> None:
             loaded, queued = probe(client, url, float(seconds))
         finally:
             stop.set()
-        for each in callers:
-            each.result()
+        for future in callers:
+            future.result()
     print(f"{CALLERS} callers: {dict(outcomes)}. The sidecar's queue held work at {queued:.0%} of the probes.")
     for name, times in (("Idle", idle), ("Saturated", loaded)):
-        median, rare = statistics.median(times), statistics.quantiles(times, n=100, method="inclusive")[-1]
-        print(f"{name}: {len(times)} queries, median {median:.1f} ms, p99 {rare:.1f} ms, longest {max(times):.1f} ms")
+        median = statistics.median(times)
+        p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
+        print(f"{name}: {len(times)} queries, median {median:.1f} ms, p99 {p99:.1f} ms, longest {max(times):.1f} ms")
     if queued < 0.9 or not outcomes["refused"]:
         sys.exit("The sidecar was not saturated.")
-    sys.exit(f"A query took over {MOST_MS} ms." if max(loaded) > MOST_MS else 0)
+    if max(loaded) > MAX_MS:
+        sys.exit(f"A query took over {MAX_MS} ms.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""hygm against unstructured2graph: the same server, sessions, ontology and weights, in one run.
+"""Compares hygm's speed with unstructured2graph's in one run: the same server, sessions, ontology and weights.
 
 python benchmarks/speed.py --help
 """
@@ -25,11 +25,11 @@ from hygm_procedures.core.settings import STAND_IN
 from hygm_procedures.ontology.sources import starting_catalog
 from hygm_sidecar.hardware import DTYPES
 
-LEAST = {"cpu": 3, "cuda": 20}
+MIN_SPEEDUP = {"cpu": 3, "cuda": 20}
 
 
 def product_rate(precision: str, device: str) -> float:
-    """Operations a second in a large matrix product, at best."""
+    """Return the best rate, in operations a second, that the device reaches in a large matrix product."""
     side = 8192 if device == "cuda" else 2048
     matrix = torch.randn(side, side, device=device).to(DTYPES[precision])
     seconds = []
@@ -41,13 +41,19 @@ def product_rate(precision: str, device: str) -> float:
 
 
 def operations_per_token(model: Path) -> int:
-    """In the encoder's linear layers. Attention's own products are left out, so a share of the rate is a floor."""
+    """Return the operations for one token in the encoder's linear layers.
+
+    Attention's own products are left out, so a share of the rate that is computed from this is a lower bound.
+    """
     config = AutoConfig.from_pretrained(model / "encoder_config")
     return int(4 * config.num_hidden_layers * config.hidden_size * (2 * config.hidden_size + config.intermediate_size))
 
 
 def measure(work: Work, device: str, database: bool) -> dict[str, Report]:
-    """The result cache is off, and so is recall's index, since the peer embeds nothing."""
+    """Return a report for each contender.
+
+    The result cache is off. So is recall's index, since the peer embeds nothing.
+    """
     with ExitStack() as stack:
         settings = {"HYGM_DEVICE": device, "HYGM_RESULT_CACHE_MB": "0"}
         url = stack.enter_context(temp_servers.sidecar(str(work.model), settings))
@@ -66,35 +72,42 @@ def measure(work: Work, device: str, database: bool) -> dict[str, Report]:
             return uri, client
 
         uri, client = server()
-        # Another user, for whom no turn is stored yet.
-        again = replace(work, sessions=[(f"bulk-{user}", turns) for user, turns in work.sessions])
+        # The bulk load writes to another user, for whom no turn is stored yet.
+        bulk_work = replace(work, sessions=[(f"bulk-{user}", turns) for user, turns in work.sessions])
         return {
             "peer": run_peer(work, device, uri),
             "hygm": run_hygm(work, url, client),
-            "bulk load": run_bulk(again, url, client),
+            "bulk load": run_bulk(bulk_work, url, client),
             "skipping the assistant": run_hygm(work, url, server(HYGM_SKIP_ASSISTANT="true")[1]),
         }
 
 
 def show(name: str, work: Work, device: str, reports: dict[str, Report]) -> None:
-    words, each_token = workloads.words([turns for _, turns in work.sessions]), operations_per_token(work.model)
-    rates = {precision: product_rate(precision, device) for precision in {e.precision for e in reports.values()}}
+    """Print a table with a column for each report."""
+    words = workloads.word_count([turns for _, turns in work.sessions])
+    operations = operations_per_token(work.model)
+    precisions = {report.precision for report in reports.values()}
+    rates = {precision: product_rate(precision, device) for precision in precisions}
+
+    columns = []
+    for report in reports.values():
+        best_rate = rates[report.precision]
+        encoder_rate = report.tokens * operations / report.stages["encode"]
+        columns.append(
+            {
+                "Seconds": f"{report.seconds:.2f}",
+                "Words a second": f"{words / report.seconds:.0f}",
+                "Times the peer": f"{reports['peer'].seconds / report.seconds:.1f}",
+                **{f"Share: {stage}": f"{report.stages[stage] / report.seconds:.0%}" for stage in STAGES},
+                "Tokens encoded": str(report.tokens),
+                "Matrix products, GFLOP/s": f"{best_rate / 1e9:.0f} in {report.precision}",
+                "The encoder's share of that": f"{encoder_rate / best_rate:.0%}",
+                "Peak memory, MB": f"{report.peak_bytes / 1e6:.0f}",
+                "Mentions, facts": f"{report.mentions}, {report.facts}",
+            }
+        )
+
     table = Table("", *reports, title=f"{name}: {len(work.sessions)} sessions, {words} words")
-    columns = [
-        {
-            "Seconds": f"{each.seconds:.2f}",
-            "Words a second": f"{words / each.seconds:.0f}",
-            "Times the peer": f"{reports['peer'].seconds / each.seconds:.1f}",
-            **{f"Share: {stage}": f"{each.stages[stage] / each.seconds:.0%}" for stage in STAGES},
-            "Tokens encoded": str(each.tokens),
-            "Matrix products, GFLOP/s": f"{rates[each.precision] / 1e9:.0f} in {each.precision}",
-            "The encoder's share of that": f"{encoder_rate / rates[each.precision]:.0%}",
-            "Peak memory, MB": f"{each.peak_bytes / 1e6:.0f}",
-            "Mentions, facts": f"{each.mentions}, {each.facts}",
-        }
-        for each in reports.values()
-        for encoder_rate in [each.tokens * each_token / each.stages["encode"]]
-    ]
     for row in columns[0]:
         table.add_row(row, *(column[row] for column in columns))
     Console(width=120).print(table)
@@ -111,20 +124,24 @@ def main() -> None:
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     print(torch.cuda.get_device_name() if device == "cuda" else f"CPU, {torch.get_num_threads()} threads")
-    ontology, everything = starting_catalog(options.ontology).active, workloads.sessions(options.chat)
+    ontology = starting_catalog(options.ontology).active
+    all_sessions = workloads.sessions(options.chat)
     # A GPU loads each kernel on first use, and which ones it needs depends on the size of the batch.
-    warm_up = [turn for turns in everything[-3:] for turn in turns][: None if device == "cuda" else 2]
-    short = []
+    warm_up = [turn for turns in all_sessions[-3:] for turn in turns]
+    if device == "cpu":
+        warm_up = warm_up[:2]
+    too_slow = []
     for name in options.models:
-        sessions = everything[: options.sessions or (3 if device == "cpu" and name != STAND_IN else 12)]
-        with full_size.checkpoint(name, ontology, workloads.texts(everything)) as model:
+        default_count = 3 if device == "cpu" and name != STAND_IN else 12
+        sessions = all_sessions[: options.sessions or default_count]
+        with full_size.checkpoint(name, ontology, workloads.texts(all_sessions)) as model:
             work = Work(model.folder, ontology, [("ada", turns) for turns in sessions], warm_up)
             reports = measure(work, device, not options.no_database)
             show(model.name, work, device, reports)
-        if reports["peer"].seconds < LEAST[device] * reports["hygm"].seconds:
-            short.append(name)
-    if short:
-        raise SystemExit(f"hygm is under {LEAST[device]} times the peer with: {'; '.join(short)}")
+        if reports["peer"].seconds < MIN_SPEEDUP[device] * reports["hygm"].seconds:
+            too_slow.append(name)
+    if too_slow:
+        raise SystemExit(f"hygm is under {MIN_SPEEDUP[device]} times the peer with: {'; '.join(too_slow)}")
 
 
 if __name__ == "__main__":

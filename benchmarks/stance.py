@@ -1,4 +1,4 @@
-"""How often the stance rules agree with model-labelled facts in real chat.
+"""Measures how often the stance rules agree with model-labelled facts in real chat.
 
 python benchmarks/stance.py
 
@@ -19,17 +19,19 @@ from hygm_procedures.facts.stance import judge
 
 
 def judged(row: dict[str, str]) -> Stance:
-    text = sessions()[row["session"]][1][int(row["turn"])]["text"]
-    head, tail = (
-        Span(label="", start=int(row[f"{end}_start"]), end=int(row[f"{end}_end"])) for end in ("head", "tail")
-    )
+    """Return the stance that the rules give to the fact in a row of stance.csv."""
+    _, turns = sessions()[row["session"]]
+    text = turns[int(row["turn"])]["text"]
+    head = Span(label="", start=int(row["head_start"]), end=int(row["head_end"]))
+    tail = Span(label="", start=int(row["tail_start"]), end=int(row["tail_end"]))
     return judge(Sentences(text), row["relation"], head, tail)
 
 
 def main() -> None:
     with Path(__file__).with_suffix(".csv").open() as file:
         pairs = Counter((row["stance"], judged(row)) for row in csv.DictReader(file))
-    labelled, given = (Counter(pair[side] for pair in pairs.elements()) for side in (0, 1))
+    labelled = Counter(label for label, _ in pairs.elements())
+    given = Counter(judgement for _, judgement in pairs.elements())
     right = {stance: pairs[stance, stance] for stance in get_args(Stance)}
     print(f"Stance: {sum(right.values())} of {pairs.total()} agree; calling all asserted gives {labelled['asserted']}")
     for stance, count in right.items():

@@ -1,4 +1,4 @@
-"""Whether a read for a user with no memory costs no more than one for a user who has one, beside many other nodes.
+"""Checks that, beside many other nodes, a read for a user with no memory costs no more than for a user with one.
 
 python benchmarks/unknown_users.py [NODES]
 """
@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import partial
 
 from facts import turn
-from harness import conclude, in_turns, report, server, timed
+from harness import conclude, median_seconds, report, server, timed
 
 from hygm_client import Client
 
-MOST, ROUNDS = 2, 50
+MAX_RATIO = 2
+ROUNDS = 50
 READS: dict[str, Callable[[Client, str], object]] = {
     "recall through the client": lambda client, user: client.recall(user, "Town1", signals=["words"]),
     "facts through the client": lambda client, user: client.facts(user),
@@ -28,7 +29,7 @@ READS: dict[str, Callable[[Client, str], object]] = {
 def compare(client: Client, read: Callable[[Client, str], object]) -> list[float]:
     """Return the seconds for the known user, whose memory is one turn, and for a new stranger in each round."""
     assert read(client, "known")
-    return in_turns([lambda _: read(client, "known"), lambda number: read(client, f"stranger{number}")], ROUNDS)
+    return median_seconds([lambda _: read(client, "known"), lambda number: read(client, f"stranger{number}")], ROUNDS)
 
 
 def main(nodes: str = "500000") -> None:
@@ -37,11 +38,11 @@ def main(nodes: str = "500000") -> None:
         client.ingest("known", "s", [turn(5)])
         first = timed(partial(READS["facts by id in Cypher"], client, "the first stranger"))
         print(f"The one scan of {nodes} nodes: {first:.3g} s")
-        held = []
+        passed = []
         for name, read in READS.items():
             known, unknown = compare(client, read)
-            held.append(report(f"{name}, for a known user and an unknown one", known, unknown, MOST))
-    conclude(held)
+            passed.append(report(f"{name}, for a known user and an unknown one", known, unknown, MAX_RATIO))
+    conclude(passed)
 
 
 if __name__ == "__main__":

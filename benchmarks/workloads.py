@@ -1,4 +1,4 @@
-"""What the sidecar's benchmarks read."""
+"""Provides the chat sessions and the ontologies that the sidecar's benchmarks read."""
 
 import os
 import random
@@ -15,7 +15,8 @@ CHAT = "longmemeval/haystacks/53_e47becba.json"
 Turns = list[dict[str, str]]
 
 
-def public(name: str) -> Path:
+def public_file(name: str) -> Path:
+    """Return the path of a public data file, or exit if it is absent."""
     path = Path(os.environ.get("HYGM_TEST_DATA", ROOT.parent / "shared" / "data")) / name
     if not path.exists():
         raise SystemExit(f"The public file {name} is absent. Set HYGM_TEST_DATA to the folder that holds it.")
@@ -23,33 +24,40 @@ def public(name: str) -> Path:
 
 
 def sessions(file: Path | None = None) -> list[Turns]:
-    return [
-        [{"role": turn.role or "user", "text": turn.text} for turn in session.turns.values()]
-        for session in read_sessions(file or public(CHAT))
-    ]
+    """Return the turns of each session in a chat file. The default file is `CHAT`."""
+    result = []
+    for session in read_sessions(file or public_file(CHAT)):
+        result.append([{"role": turn.role or "user", "text": turn.text} for turn in session.turns.values()])
+    return result
 
 
-def texts(some: list[Turns]) -> list[str]:
-    return [turn["text"] for turns in some for turn in turns]
+def texts(sessions: list[Turns]) -> list[str]:
+    return [turn["text"] for turns in sessions for turn in turns]
 
 
-def words(some: list[Turns]) -> int:
-    return sum(len(text.split()) for text in texts(some))
+def word_count(sessions: list[Turns]) -> int:
+    return sum(len(text.split()) for text in texts(sessions))
 
 
-def grown(nodes: int, relations: int, seed: int = 0) -> Ontology:
-    """The default ontology, with types from the library until it has this many. Endpoints that it lacks are cut."""
-    draw, base, library = random.Random(seed), read(bundled("default")).model, read(bundled("library")).model
-    known = {each.label for each in base.types}
-    more_nodes = [each for each in library.entity_types if each.label not in known]
-    node_types = (*base.entity_types, *draw.sample(more_nodes, nodes - len(base.entity_types)))
-    labels = {each.label for each in node_types}
-    more_relations = [
-        each.replace(start_labels=starts, end_labels=ends)
-        for each in library.relation_types
-        if each.label not in known
-        and (starts := tuple(label for label in each.start_labels if label in labels))
-        and (ends := tuple(label for label in each.end_labels if label in labels))
-    ]
-    relation_types = (*base.relation_types, *draw.sample(more_relations, relations - len(base.relation_types)))
+def grown_ontology(nodes: int, relations: int, seed: int = 0) -> Ontology:
+    """Return the default ontology, with random types from the library added until it has this many of each kind.
+
+    An added relation keeps only the endpoints that the ontology has.
+    """
+    generator = random.Random(seed)
+    base = read(bundled("default")).model
+    library = read(bundled("library")).model
+    base_labels = {type_.label for type_ in base.types}
+
+    more_nodes = [node_type for node_type in library.entity_types if node_type.label not in base_labels]
+    node_types = (*base.entity_types, *generator.sample(more_nodes, nodes - len(base.entity_types)))
+    node_labels = {node_type.label for node_type in node_types}
+
+    more_relations = []
+    for relation in library.relation_types:
+        starts = tuple(label for label in relation.start_labels if label in node_labels)
+        ends = tuple(label for label in relation.end_labels if label in node_labels)
+        if relation.label not in base_labels and starts and ends:
+            more_relations.append(relation.replace(start_labels=starts, end_labels=ends))
+    relation_types = (*base.relation_types, *generator.sample(more_relations, relations - len(base.relation_types)))
     return Ontology(derive="off", entity_types=node_types, relation_types=relation_types)

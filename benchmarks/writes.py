@@ -1,4 +1,4 @@
-"""Whether a write costs the same in a large graph as in a small one.
+"""Checks that a write costs the same in a large graph as in a small one.
 
 python benchmarks/writes.py [ENTITIES]
 """
@@ -7,44 +7,43 @@ import sys
 from functools import partial
 from typing import Any
 
-from harness import conclude, in_turns, report, server, together
+from harness import conclude, median_seconds, report, run_together, server
 
 from hygm_client import Client
 
-MOST = 1.3
+MAX_RATIO = 1.3
 ROUNDS = 60
-PER_TURN, PER_USER = 10, 40
-"""Entities."""
+ENTITIES_PER_TURN = 10
+ENTITIES_PER_USER = 40
 FILLER = " and so on" * 15
 
 
-def turn(number: int, entities: int = PER_TURN) -> dict[str, Any]:
-    """About 250 characters, with a fact on the user for every fifth entity."""
-    names = [f"Org{number:06}{each}" for each in range(entities)]
+def turn(number: int, entities: int = ENTITIES_PER_TURN) -> dict[str, Any]:
+    """Return a turn of about 250 characters, with a fact on the user for every fifth entity."""
+    names = [f"Org{number:06}{index}" for index in range(entities)]
     spans = [{"label": "Organization", "start": 2 + 11 * n, "end": 12 + 11 * n} for n in range(entities)]
     return {
         "id": number,
-        "text": f"I {' '.join(names):{11 * PER_TURN}}{FILLER}",
+        "text": f"I {' '.join(names):{11 * ENTITIES_PER_TURN}}{FILLER}",
         "entities": [{"label": "User", "start": 0, "end": 1}, *spans],
-        "relations": [{"label": "works_for", "head": 0, "tail": each} for each in range(1, entities, 5)],
+        "relations": [{"label": "works_for", "head": 0, "tail": tail} for tail in range(1, entities, 5)],
     }
 
 
-def fill_user(client: Client, turns: int, entities: int = PER_TURN, session: str | None = None) -> None:
+def fill_user(client: Client, turns: int, entities: int = ENTITIES_PER_TURN, session: str | None = None) -> None:
     for first in range(0, turns, 50):
-        client.ingest("ada", session or first, [turn(each, entities) for each in range(first, first + 50)])
+        client.ingest("ada", session or first, [turn(number, entities) for number in range(first, first + 50)])
 
 
 def fill_users(client: Client, entities: int) -> None:
-    for user in ("ada", *range(1, entities // PER_USER)):
-        client.ingest(user, 0, list(map(turn, range(PER_USER // PER_TURN))))
+    for user in ("ada", *range(1, entities // ENTITIES_PER_USER)):
+        client.ingest(user, 0, [turn(number) for number in range(ENTITIES_PER_USER // ENTITIES_PER_TURN)])
 
 
 def write_session(client: Client, number: int) -> None:
-    """Half of its entities are known to the user already."""
-    assert client.ingest(
-        "ada", f"new{number}", [turn(0), turn(1), turn(500_000 + number), turn(600_000 + number)]
-    ).turns
+    """Store a new session. Half of its entities are known to the user already."""
+    turns = [turn(0), turn(1), turn(500_000 + number), turn(600_000 + number)]
+    assert client.ingest("ada", f"new{number}", turns).turns
 
 
 def append(client: Client, number: int) -> None:
@@ -52,7 +51,7 @@ def append(client: Client, number: int) -> None:
 
 
 def move(client: Client, numbers: range) -> None:
-    """Each turn gives the user another home, which ends the one before."""
+    """Store a turn for each number. Each gives the user another home, which ends the one before."""
     spans = [{"label": "User", "start": 0, "end": 1}, {"label": "Location", "start": 10, "end": 20}]
     fact = {"entities": spans, "relations": [{"label": "lives_in", "head": 0, "tail": 1}]}
     turns = [{"id": number, "text": f"I live in Town{number:06}", "at": 1e9 + number} for number in numbers]
@@ -64,26 +63,45 @@ def move_again(client: Client, moves: int, number: int) -> None:
     move(client, range(moves + number, moves + number + 1))
 
 
-def main(entities: str = "400000") -> None:
-    size, held = int(entities), []
-    with server() as one_small, server() as one, server() as many_small, server() as many:
-        together(partial(fill_user, one, size // PER_TURN), partial(fill_users, many, size))
-        together(partial(fill_user, one_small, size // PER_TURN // 100), partial(fill_users, many_small, size // 100))
-        for name, clients in (("one user", (one_small, one)), (f"{size // PER_USER} users", (many_small, many))):
-            times = in_turns([partial(write_session, client) for client in clients], ROUNDS)
-            held.append(report(f"A session at {size // 100} and {size} entities, {name}", times[0], times[1], MOST))
+def compare_sessions(size: int) -> list[bool]:
+    """Time a new session in graphs of two sizes: with all the entities on one user, and spread over many users."""
+    small_size = size // 100
+    turns = size // ENTITIES_PER_TURN
+    passed = []
+    with server() as one_small, server() as one_large, server() as many_small, server() as many_large:
+        run_together(partial(fill_user, one_large, turns), partial(fill_users, many_large, size))
+        run_together(partial(fill_user, one_small, turns // 100), partial(fill_users, many_small, small_size))
+        cases = {"one user": (one_small, one_large), f"{size // ENTITIES_PER_USER} users": (many_small, many_large)}
+        for name, clients in cases.items():
+            small, large = median_seconds([partial(write_session, client) for client in clients], ROUNDS)
+            passed.append(report(f"A session at {small_size} and {size} entities, {name}", small, large, MAX_RATIO))
+    return passed
+
+
+def compare_appends() -> bool:
+    """Time one more turn in a short session and in a long one."""
     with server() as short, server() as long:
         fill_user(long, 5000, 2, "long")
         fill_user(short, 50, 2, "long")
-        times = in_turns([partial(append, short), partial(append, long)], ROUNDS)
-        held.append(report("Appending to 50 and 5000 turns", times[0], times[1], MOST))
-    few, many_moves = size // 1000, size // 10
+        times = median_seconds([partial(append, short), partial(append, long)], ROUNDS)
+        return report("Appending to 50 and 5000 turns", times[0], times[1], MAX_RATIO)
+
+
+def compare_moves(few: int, many: int) -> bool:
+    """Time a new home after few others and after many."""
     with server() as short, server() as long:
         move(short, range(few))
-        move(long, range(many_moves))
-        times = in_turns([partial(move_again, short, few), partial(move_again, long, many_moves)], ROUNDS)
-        held.append(report(f"A new home after {few} and {many_moves} others", times[0], times[1], MOST))
-    conclude(held)
+        move(long, range(many))
+        times = median_seconds([partial(move_again, short, few), partial(move_again, long, many)], ROUNDS)
+        return report(f"A new home after {few} and {many} others", times[0], times[1], MAX_RATIO)
+
+
+def main(entities: str = "400000") -> None:
+    size = int(entities)
+    passed = compare_sessions(size)
+    passed.append(compare_appends())
+    passed.append(compare_moves(size // 1000, size // 10))
+    conclude(passed)
 
 
 if __name__ == "__main__":
