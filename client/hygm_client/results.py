@@ -11,4 +11,3 @@ from hygm_procedures.api.procedures.jobs import *
 from hygm_procedures.api.procedures.ontology import *
 from hygm_procedures.api.procedures.recall import *
 from hygm_procedures.api.procedures.status import *
-from hygm_procedures.core.times import native as native

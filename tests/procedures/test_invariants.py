@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from hygm_procedures.facts.turn_facts import build_facts
+from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.catalog import catalog_from_json
+from hygm_procedures.store.graph.protocol import update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.writer import Writer
@@ -84,12 +85,12 @@ def fresh_build(picture, user):
         for node in sorted(picture.nodes("OntologyVersion"), key=lambda node: node.properties["version"])[1:]:
             versions.add_candidate(catalog_of(node), [], None)
         versions.move_adopted(versions.get(picture.edges("ADOPTED")[0].end.properties["version"]))
-        memory.set(corrections=picture.node("HygmMemory").properties.get("corrections"))
+        update(memory.node, {"corrections": picture.node("HygmMemory").properties.get("corrections")})
         vocabulary = versions.vocabulary()
+        corrections = Corrections(memory.stored.corrections, vocabulary)
         for turn in (read_turn(StoredNode(node)) for node in reversed(picture.nodes("Turn"))):
-            (node,) = Session(memory, turn.session_id).store([turn], turn.ontology_version)
             writer = Writer(memory, Trash())
-            writer.write(node, turn, build_facts(turn, vocabulary, memory.corrections(vocabulary)))
+            writer.store_turns(Session(memory, turn.session_id), [turn], turn.ontology_version, vocabulary, corrections)
             writer.finish()
     return host.picture()
 

@@ -1,7 +1,8 @@
 """One user's check and repair inside Memgraph. `hygm check` itself checks a copy, and calls only `repair`."""
 
-from collections.abc import Iterable
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from hygm_procedures.api.procedures.check import Checked, ProblemCount
 from hygm_procedures.calls.context import Context
@@ -11,15 +12,21 @@ from hygm_procedures.store.graph.protocol import Node
 
 
 def check(context: Context, user: object, nodes: Iterable[Node]) -> Checked:
-    return _inspect(context, user, nodes, mend=False)
+    with _inspection(context, user, nodes) as inspection:
+        return _as_row(inspection.check())
 
 
 def repair(context: Context, user: object, nodes: Iterable[Node]) -> Checked:
-    return _inspect(context, user, nodes, mend=True)
+    with _inspection(context, user, nodes) as inspection:
+        return _as_row(inspection.repair(context.trash))
 
 
-def _inspect(context: Context, user: object, nodes: Iterable[Node], *, mend: bool) -> Checked:
+@contextmanager
+def _inspection(context: Context, user: object, nodes: Iterable[Node]) -> Iterator[Inspection]:
     # A procedure writes no file on the database's machine, so its workspace is in memory.
     with closing(Workspace(IN_MEMORY)) as workspace:
-        counts = Inspection(context.graph, context.settings, user, nodes, workspace).run(context.trash, mend=mend)
+        yield Inspection(context.graph, context.settings, user, nodes, workspace)
+
+
+def _as_row(counts: Counter[str]) -> Checked:
     return Checked(problems=[ProblemCount(problem=problem, count=count) for problem, count in sorted(counts.items())])

@@ -22,7 +22,7 @@ from hygm_procedures.store.graph.protocol import Element, update
 from hygm_procedures.store.memory.sessions import Session
 from hygm_procedures.store.versions import relabel_backlog
 from hygm_procedures.store.versions.relabel import relabel_turns
-from hygm_procedures.store.versions.survey import Surveyor
+from hygm_procedures.store.versions.survey import Survey
 from hygm_procedures.store.versions.survey_totals import SurveyTotals
 
 SYNONYM_SHARE = 0.5
@@ -32,13 +32,13 @@ SYNONYM_SHARE = 0.5
 def ontology_report(context: Context, user: object, options: object = None) -> Report:
     options = ReportOptions.of(options)
     memory, versions = context.open(user)
-    surveyor = Surveyor(memory, versions)
+    survey = Survey(memory, versions)
     issues = []
     if options.sessions is None:
-        totals = SurveyTotals(surveyor.of_user(), options.limit)
+        totals = SurveyTotals(survey.of_user(), options.limit)
     else:
         sessions = {session_id: Session(memory, session_id).node for session_id in options.sessions}
-        totals = SurveyTotals(surveyor.of_sessions(node for node in sessions.values() if node), options.limit)
+        totals = SurveyTotals(survey.of_sessions(node for node in sessions.values() if node), options.limit)
         issues += [f"there is no session {session_id!r}" for session_id, node in sessions.items() if node is None]
     turns_to_relabel = relabel_backlog.remaining(memory)
     if turns_to_relabel:
@@ -49,8 +49,8 @@ def ontology_report(context: Context, user: object, options: object = None) -> R
     nonconformant = _count_nonconformant(totals)
     return Report(
         version=versions.adopted.number,
-        sessions=surveyor.sessions_by_version.total(),
-        turns=surveyor.turns,
+        sessions=survey.sessions_by_version.total(),
+        turns=survey.turns,
         entities=totals.entities.total(),
         relations=totals.relations.total(),
         entity_counts=label_counts(totals.entities),
@@ -61,8 +61,7 @@ def ontology_report(context: Context, user: object, options: object = None) -> R
         untyped_relations=totals.relations[UNTYPED],
         unused_types=_unused_types(versions.adopted.catalog.active, totals),
         sessions_by_version=[
-            VersionUse(version=version, sessions=count)
-            for version, count in sorted(surveyor.sessions_by_version.items())
+            VersionUse(version=version, sessions=count) for version, count in sorted(survey.sessions_by_version.items())
         ],
         top_entities=[
             TopEntity(entity_id=entity.entity_id, text=entity.text, entity_type=entity.label, degree=degree)
@@ -124,7 +123,7 @@ def enforce(context: Context, user: object, options: object = None) -> Enforced:
     memory.lock()
     if options.sessions is None:
         totals = SurveyTotals()
-        for finding in Surveyor(memory, versions).of_user():
+        for finding in Survey(memory, versions).of_user():
             _set_flag(finding.entity.node, finding.entity.violation)
             for fact in finding.facts:
                 _set_flag(fact.edge, fact.violation)
@@ -135,7 +134,7 @@ def enforce(context: Context, user: object, options: object = None) -> Enforced:
     sessions = [Session(memory, session_id) for session_id in dict.fromkeys(options.sessions)]
     turns = (turn for session in sessions for turn in session.turns())
     relabel_turns(memory, versions.vocabulary(), turns, context.trash)
-    findings = Surveyor(memory, versions).of_sessions(session.node for session in sessions if session.node)
+    findings = Survey(memory, versions).of_sessions(session.node for session in sessions if session.node)
     return _count_nonconformant(SurveyTotals(findings))
 
 

@@ -11,8 +11,8 @@ from hygm_procedures.store.memory import entity_lookup
 
 def merge_entities(context: Context, user: object, keep: object, other: object) -> CorrectedRow:
     memory, versions = context.open(user)
-    kept_node = entity_lookup.entity(memory, keep, "keep")
-    other_node = entity_lookup.entity(memory, other, "other")
+    kept_node = entity_lookup.require_entity(memory, keep, "keep")
+    other_node = entity_lookup.require_entity(memory, other, "other")
     memory.lock()
     return _row(Corrector(memory, versions.vocabulary(), context.trash).merge(kept_node, other_node))
 
@@ -21,7 +21,7 @@ def split_entity(context: Context, user: object, entity: object, session_ids: ob
     if not isinstance(session_ids, list | tuple):
         raise InvalidArgumentError("session_ids must be a list")
     memory, versions = context.open(user)
-    node = entity_lookup.entity(memory, entity, "entity")
+    node = entity_lookup.require_entity(memory, entity, "entity")
     sessions = [checked_id(session_id, "session_id") for session_id in session_ids]
     memory.lock()
     return _row(Corrector(memory, versions.vocabulary(), context.trash).split(node, sessions))

@@ -49,8 +49,9 @@ def _current_label(versions: Versions, relation: str) -> str:
 def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[Node]:
     """Return the entities that a name, an `entity_id` or a node stands for."""
     if isinstance(entity, str) and not is_entity_id(entity):
-        return entity_lookup.named(memory, Corrections(memory.stored.corrections, versions.vocabulary()), entity)
-    return [entity_lookup.entity(memory, entity, "options.entity")]
+        corrections = Corrections(memory.stored.corrections, versions.vocabulary())
+        return entity_lookup.entities_named(memory, corrections, entity)
+    return [entity_lookup.require_entity(memory, entity, "options.entity")]
 
 
 def _row(memory: Memory, period: FactPeriod, session_id: Id | None, cursor: str) -> FactRow:

@@ -76,10 +76,6 @@ class Inspection:
             problems += self._compare_with_fresh_build(trash)
         return problems
 
-    def run(self, trash: Trash, *, mend: bool) -> Counter[str]:
-        """Forward to `repair` or `check`."""
-        return self.repair(trash) if mend else self.check()
-
     def _starting_nodes(self, candidates: Iterable[Node]) -> Iterator[Node]:
         """Yield the candidates that have a `user_id`, and collect this user's set-aside memories on the way."""
         for node in candidates:

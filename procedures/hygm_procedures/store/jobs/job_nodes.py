@@ -12,27 +12,12 @@ from hygm_procedures.api.jobs import (
     MessagePayload,
     lane_of,
     new_job_properties,
-    tag_by_id,
 )
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.job_states import UNFINISHED, JobKind, JobState
 from hygm_procedures.core.schema import JOB, LANE, PLACE
 from hygm_procedures.core.times import parse_time
 from hygm_procedures.store.graph.protocol import Graph, Node, Properties, Term, yielding
-
-__all__ = [
-    "JobStatus",
-    "Jobs",
-    "add_job",
-    "count_queued_messages",
-    "create_job",
-    "find_jobs",
-    "has_pending_jobs",
-    "is_pending",
-    "list_jobs",
-    "queue_job",
-    "tag_by_id",
-]
 
 Jobs = Iterable[object] | None
 """The job nodes that the calling query found by index, or None if it passed none."""
@@ -55,14 +40,6 @@ class JobStatus:
 def queue_job(graph: Graph, user_id: Id, payload: JobPayload) -> str:
     """Create a job at the end of its lane, and return its `job_id`."""
     properties = new_job_properties(user_id, payload)
-    create_job(graph, properties)
-    return str(properties["job_id"])
-
-
-def add_job(graph: Graph, kind: JobKind, user_id: Id, **properties: object) -> str:
-    """Do what `queue_job` does, for a payload that is given as node properties."""
-    payload_type = type("Payload", (JobPayload,), {"kind": kind})
-    properties = new_job_properties(user_id, payload_type()) | properties
     create_job(graph, properties)
     return str(properties["job_id"])
 

@@ -52,9 +52,3 @@ def _entity_with_id(memory: Memory, entity_id: str) -> Node | None:
             if node.get("entity_id") == entity_id:
                 return node
     return None
-
-
-# Older names.
-entity = require_entity
-named = entities_named
-is_entity_id = entity_ids.is_entity_id

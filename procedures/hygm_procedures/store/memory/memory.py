@@ -1,16 +1,10 @@
 """Opens, creates and locks one user's part of the graph."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from hygm_procedures.core import schema
 from hygm_procedures.core.errors import InvalidArgumentError, UnexpectedError
 from hygm_procedures.core.schema import HYGM_LABEL, KEY, MEMORY_POINTER, KeyKind
 from hygm_procedures.core.settings import Bounds, Settings
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.labels import USER
-from hygm_procedures.ontology.vocabulary import Vocabulary
-from hygm_procedures.store.graph.key_index import KeyIndex
 from hygm_procedures.store.graph.protocol import Graph, Node, Properties, targets, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory import orphans
@@ -132,40 +126,6 @@ class Memory:
         if new_user and orphans.belongs_to(old_memory, new_user):
             raise UnexpectedError("this user's node has lost the link to their memory; run `hygm check --repair`")
         orphans.set_aside(self.graph, self.names, old_memory)
-
-    # The methods from here on only forward to `stored` and `nodes`.
-
-    def get(self, name: str, default: Any = None) -> Any:
-        value = self._node and self._node.get(name)
-        return default if value is None else value
-
-    def set(self, **properties: Any) -> None:
-        update(self.node, properties)
-
-    def set_json(self, labels: Any) -> None:
-        self.stored.labels_in_use = labels
-
-    def own_bounds(self) -> dict[str, Any]:
-        return self.stored.own_bounds
-
-    def corrections(self, vocabulary: Vocabulary) -> Corrections:
-        return Corrections(self.stored.corrections, vocabulary)
-
-    def find(self, key: str) -> Node | None:
-        return self.nodes.find(key)
-
-    def walk(self, prefix: str, after: str = "") -> Iterator[tuple[str, Node]]:
-        return self.nodes.walk(prefix, after)
-
-    def release(self, node: Node) -> None:
-        self.nodes.remove_key(node)
-
-    @property
-    def key_index(self) -> KeyIndex:
-        return self.nodes.index
-
-    def reachable(self) -> Iterator[Node]:
-        return self.nodes.reachable()
 
 
 def _check_format(memory_node: Node | None) -> None:

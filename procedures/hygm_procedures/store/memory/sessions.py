@@ -192,20 +192,3 @@ class Session:
 
     def _turn_key(self, turn_id: Id) -> str:
         return self._memory.names.key(KeyKind.TURN, self.session_id, turn_id)
-
-    # The methods from here on only forward to those above. `store` is the one use of `recall_index` in this module.
-
-    def store(self, turns: list[Turn], version: int) -> list[Node]:
-        from hygm_procedures.store.recall import recall_index
-
-        nodes = self.save_turns(turns, version)
-        recall_index.index_turns(self._memory, nodes)
-        return nodes
-
-    def note_sending(self, turn_id: Id, sent_at: int, request_id: Id | None) -> None:
-        turn = self.turn(turn_id)
-        assert turn is not None
-        self.record_sending(turn, sent_at, request_id)
-
-    def gains_substance(self, bounds: Bounds) -> bool:
-        return self.mark_if_substantial(bounds)

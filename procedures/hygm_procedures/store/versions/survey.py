@@ -108,8 +108,3 @@ class Survey:
         if relation == MENTIONED_IN:
             return False
         return self._catalog.find("relation", relation) is not None or is_derived(edge)
-
-
-# Older names.
-Surveyor = Survey
-Finding = EntityWithFacts
