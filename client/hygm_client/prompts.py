@@ -14,7 +14,7 @@ def as_prompt(rows: Sequence[Recalled]) -> str:
     lines = ["<memory>", "From earlier conversations, best first:"]
     lines.extend(_format_row(row) for row in rows)
     if queued := rows[0].queued:
-        lines.append(_queue_notice(queued))
+        lines.append(queue_notice(queued))
     lines.append("</memory>")
     return "\n".join(lines)
 
@@ -24,7 +24,8 @@ def queued_in_words(count: int) -> str:
     return f"at least {count}" if count >= MOST_COUNTED else str(count)
 
 
-def _queue_notice(count: int) -> str:
+def queue_notice(count: int) -> str:
+    """Return a sentence that says how many messages are still queued."""
     if count == 1:
         return "1 recent message is not processed yet."
     return f"{queued_in_words(count).capitalize()} recent messages are not processed yet."

@@ -37,7 +37,7 @@ def recall(
     connection: Connection,
 ) -> None:
     """Find the facts and passages that are relevant to a text, best first."""
-    from hygm_client.prompts import as_prompt, queued_in_words
+    from hygm_client.prompts import as_prompt, queue_notice
 
     session_ids: list[Id] = []
     for session_text in session or []:
@@ -59,7 +59,7 @@ def recall(
         for warning in rows[0].warnings:
             warn(warning)
         if rows[0].queued:
-            warn(f"{queued_in_words(rows[0].queued)} messages are still queued")
+            warn(queue_notice(rows[0].queued))
     if prompt:
         say(as_prompt(rows))
         return

@@ -5,7 +5,7 @@ import hashlib
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
 from hygm_procedures.core.schema import HAS_RECORD, HYGM_LABEL, KEY, KeyKind
-from hygm_procedures.corpus.rules import evidentiary
+from hygm_procedures.corpus.rules import evidence_edge_types
 
 _NAME_PREFIX = "hygm_grounding_"
 # A corpus's root is found by the first digit of its key, which does not depend on the label prefix.
@@ -30,7 +30,7 @@ def triggers(prefix: str) -> dict[str, str]:
 
     Deleting a quote deletes its edges, so that needs no trigger of its own.
     """
-    evidence_types = ", ".join(f"'{edge_type}'" for edge_type in sorted(evidentiary()))
+    evidence_types = ", ".join(f"'{edge_type}'" for edge_type in sorted(evidence_edge_types()))
     # Matching by id leaves out an insight that was deleted along with its edges.
     update_grounded = (
         f"WITH e WHERE type(e) IN [{evidence_types}] WITH DISTINCT id(startNode(e)) AS id MATCH (i) WHERE id(i) = id "

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from hygm_procedures.corpus.artifacts import Json, nodes_of
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.corpus.rules import evidentiary
+from hygm_procedures.corpus.rules import evidence_edge_types
 
 
-def set_position_hints(episode: Episode, gi: Json) -> None:
+def set_position_hints(episode: Episode, insights_document: Json) -> None:
     """Place each insight at the mean start of its quotes.
 
     An insight keeps what its file says if it has no timed quote, or if the episode's length is not known.
@@ -17,8 +17,8 @@ def set_position_hints(episode: Episode, gi: Json) -> None:
     length_ms = _episode_length_ms(episode)
     if not length_ms:
         return
-    quotes_by_insight = _quotes_by_insight_id(gi)
-    for insight in nodes_of(gi, "Insight"):
+    quotes_by_insight = _quotes_by_insight_id(insights_document)
+    for insight in nodes_of(insights_document, "Insight"):
         starts_ms = _valid_times(quotes_by_insight[insight["id"]], "timestamp_start_ms")
         if starts_ms:
             insight["properties"]["position_hint"] = position_hint(fmean(starts_ms), length_ms)
@@ -28,12 +28,13 @@ def position_hint(start_ms: float, length_ms: float) -> float:
     return round(min(1.0, start_ms / length_ms), 4)
 
 
-def _quotes_by_insight_id(gi: Json) -> defaultdict[str, list[Json]]:
+def _quotes_by_insight_id(insights_document: Json) -> defaultdict[str, list[Json]]:
     """Return the quotes that support each insight. A quote counts once, even if the file repeats its edge."""
-    quotes_by_id = {quote["id"]: quote for quote in nodes_of(gi, "Quote")}
-    supports = {(edge["from"], edge["to"]) for edge in gi["edges"] if edge["type"] in evidentiary()}
+    quotes_by_id = {quote["id"]: quote for quote in nodes_of(insights_document, "Quote")}
+    evidence_edges = [edge for edge in insights_document["edges"] if edge["type"] in evidence_edge_types()]
+    insight_quote_pairs = {(edge["from"], edge["to"]) for edge in evidence_edges}
     quotes_by_insight = defaultdict(list)
-    for insight_id, quote_id in supports:
+    for insight_id, quote_id in insight_quote_pairs:
         if quote_id in quotes_by_id:
             quotes_by_insight[insight_id].append(quotes_by_id[quote_id])
     return quotes_by_insight

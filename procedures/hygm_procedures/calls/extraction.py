@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from hygm_procedures.api.model_answers import embed_all
 from hygm_procedures.api.spans import Extraction, Span
@@ -75,10 +76,11 @@ def extract_turns(context: Context, session_id: Id, placed_turns: Sequence[Place
 def add_values(context: Context, catalog: Catalog, turns: Sequence[Turn]) -> tuple[list[Turn], list[str]]:
     """Return the turns with a value on each date, time and amount, and any warnings.
 
-    If the sidecar cannot be reached, the spans keep the values that they have.
+    If the sidecar fails, the spans keep the values that they have. A busy sidecar is an error, which a client retries.
     """
     wordings_by_turn = [[_wording(span, turn, catalog) for span in turn.extraction.entities] for turn in turns]
-    distinct = list(dict.fromkeys(wording for wordings in wordings_by_turn for wording in wordings if wording))
+    all_wordings = filter(None, chain.from_iterable(wordings_by_turn))
+    distinct = list(dict.fromkeys(all_wordings))
     if not distinct:
         return list(turns), []
     try:

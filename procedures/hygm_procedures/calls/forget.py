@@ -1,10 +1,12 @@
 """`forget` and `forget_user`."""
 
+from dataclasses import asdict
+
 from hygm_procedures.api.procedures.forget import ForgetOptions, ForgetUserOptions, Forgotten
 from hygm_procedures.calls.context import Context
 from hygm_procedures.core.ids import Id, anonymous_user, checked_id, lookalike
 from hygm_procedures.core.schema import KeyKind
-from hygm_procedures.store.erasure.eraser import Eraser, count_erased, erase_memory, erase_strays
+from hygm_procedures.store.erasure.eraser import Eraser, erase_memory, erase_strays
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.search_terms import FoundByQuery
 from hygm_procedures.store.jobs.cancellation import cancel_jobs, pending_turn_ids
@@ -39,15 +41,15 @@ def forget(context: Context, user: object, session_id: object, options: object =
         named_turns = [session.turn(turn_id) for turn_id in dict.fromkeys(options.turn_ids)]
         turns = [turn for turn in named_turns if turn is not None]
     erases_whole_session = session.node is not None and options.turn_ids is None
+    eraser = Eraser(memory, versions.vocabulary(), context.trash)
     if turns or erases_whole_session:
         memory.lock()
-        eraser = Eraser(memory, versions.vocabulary(), context.trash)
         eraser.erase(session, turns[: options.limit])
         eraser.finish()
 
-    erased = count_erased(memory, context.trash)
+    erased = eraser.count_erased()
     cancelled = cancel_jobs(session_jobs, options.turn_ids, context.trash)
-    return Forgotten(**erased, jobs=cancelled, remaining=len(turns[options.limit :]), warnings=warnings)
+    return Forgotten(**asdict(erased), jobs=cancelled, remaining=len(turns[options.limit :]), warnings=warnings)
 
 
 def forget_user(context: Context, user: object, options: object = None, jobs: Jobs = None) -> Forgotten:
@@ -67,10 +69,10 @@ def forget_user(context: Context, user: object, options: object = None, jobs: Jo
         remaining = _erase_the_rest(context, user, memory, options.limit)
 
     user_id = memory.names.user_id
-    erased = count_erased(memory, context.trash)
+    erased = eraser.count_erased()
     cancelled = cancel_jobs(find_jobs(context.graph, jobs, user_id=user_id), None, context.trash)
     warnings = [] if context.trash.nodes else [_no_such_user(user_id)]
-    return Forgotten(**erased, jobs=cancelled, remaining=remaining, warnings=warnings)
+    return Forgotten(**asdict(erased), jobs=cancelled, remaining=remaining, warnings=warnings)
 
 
 def _erase_the_rest(context: Context, user: object, memory: Memory, limit: int) -> int:

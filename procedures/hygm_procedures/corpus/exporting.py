@@ -6,7 +6,7 @@ from hygm_procedures.api.episodes import Layer
 from hygm_procedures.corpus.artifacts import VERSIONS, Json, nodes_of, text_of
 from hygm_procedures.corpus.claims import IDENTITY_TYPES
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.corpus.rules import evidentiary, type_of_id
+from hygm_procedures.corpus.rules import evidence_edge_types, type_of_id
 
 _BRIDGE_TYPES = {node_type: bridge_type for bridge_type, node_type in IDENTITY_TYPES.items()}
 """What a bridge file calls each node type that it lists."""
@@ -38,7 +38,7 @@ def _ids_with_evidence(episode: Episode) -> set[str]:
     ids = set()
     for document in episode.documents():
         for edge in document.get("edges", ()):
-            if edge["type"] in evidentiary():
+            if edge["type"] in evidence_edge_types():
                 ids.add(edge["from"])
     return ids
 

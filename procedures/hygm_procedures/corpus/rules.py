@@ -17,7 +17,7 @@ def catalog() -> Catalog:
 
 
 @cache
-def evidentiary() -> frozenset[str]:
+def evidence_edge_types() -> frozenset[str]:
     """Return the types of the edges that lead from an insight to its evidence, and so make it grounded."""
     relation_types = catalog().known.relation_types
     return frozenset(relation.label for relation in relation_types if relation.edge_class == "evidentiary")

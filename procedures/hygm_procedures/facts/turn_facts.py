@@ -70,8 +70,15 @@ class TurnFacts:
     entities: dict[Identity, Entity] = field(default_factory=dict)
     facts: dict[tuple[Identity, str, Identity], Fact] = field(default_factory=dict)
     """The facts by head, relation and tail."""
-    dropped: Counter[Dropped] = field(default_factory=Counter)
-    """How many spans and relations were dropped, for each reason."""
+    dropped_spans: dict[int, Dropped] = field(default_factory=dict)
+    """Why each span that gave no entity was dropped, by the span's index."""
+    dropped_relations: dict[int, Dropped] = field(default_factory=dict)
+    """Why each relation that gave no fact was dropped, by the relation's index."""
+
+    @property
+    def dropped(self) -> Counter[Dropped]:
+        """Return how many spans and relations were dropped, for each reason."""
+        return Counter([*self.dropped_spans.values(), *self.dropped_relations.values()])
 
 
 class _CheckedRelation(NamedTuple):
@@ -95,7 +102,7 @@ def _add_entities(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, correct
     for index, span in enumerate(turn.extraction.entities):
         referent = _resolve_span(span, turn, vocabulary)
         if isinstance(referent, Dropped):
-            result.dropped[referent] += 1
+            result.dropped_spans[index] = referent
             result.referents.append(None)
             continue
         if referent is Referent.THE_USER:
@@ -170,10 +177,10 @@ def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
         head = result.referents[relation.head]
         tail = result.referents[relation.tail]
         if head is None or tail is None:
-            result.dropped[Dropped.DROPPED_END] += 1
+            result.dropped_relations[index] = Dropped.DROPPED_END
             continue
         if head == tail:
-            result.dropped[Dropped.SELF_LOOP] += 1
+            result.dropped_relations[index] = Dropped.SELF_LOOP
             continue
 
         checked = _check_relation(relation, head, tail, turn, vocabulary)

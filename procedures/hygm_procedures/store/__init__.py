@@ -1,5 +1,5 @@
-"""The only code that reads or writes a graph.
+"""The only code inside Memgraph that reads or writes a graph.
 
-Each part imports only those before it: `graph`, `jobs`, `memory`, `recall`, `writer`, `versions`, `corrections`,
-`erasure` and `archive`, `check`.
+Each part imports only those that are listed before it: `graph`; `memory`, `jobs` and `corpus`; `recall`; `writer`;
+`versions`; `corrections`; `erasure` and `archive`; `check`.
 """

@@ -58,29 +58,29 @@ class Writer:
         self._entities_to_respell: dict[int, Node] = {}
 
     def store_turns(
-        self, session: Session, turns: list[Turn], version: int, vocabulary: Vocabulary, corrections: Corrections
+        self, session: Session, turns: list[Turn], version_if_new: int, vocabulary: Vocabulary, corrections: Corrections
     ) -> list[WrittenTurn]:
         """Add or overwrite turns of a session, list them in recall's index, and write their entities and facts.
 
-        A new session is created under the ontology version `version`.
+        If the session has no node yet, it is created under the ontology version `version_if_new`.
         """
-        nodes = session.save_turns(turns, version)
+        nodes = session.save_turns(turns, version_if_new)
         recall_index.index_turns(self._memory, nodes)
         written_turns = []
         for node, turn in zip(nodes, turns, strict=True):
             turn_facts = build_facts(turn, vocabulary, corrections)
-            self.write(node, turn, turn_facts)
+            self.replace_mentions_and_facts(node, turn, turn_facts)
             written_turns.append(WrittenTurn(node, turn, turn_facts))
         return written_turns
 
     def erase_turns(self, session: Session, nodes: list[Node]) -> None:
         """Remove turns of a session, with their mentions, their facts and their entries in recall's index."""
         for node in nodes:
-            self.write(node, read_turn(node), TurnFacts())
+            self.replace_mentions_and_facts(node, read_turn(node), TurnFacts())
         recall_index.remove_turns(self._memory, nodes, self._trash)
         session.remove_turns(nodes, self._trash)
 
-    def write(self, turn_node: Node, turn: Turn, turn_facts: TurnFacts) -> None:
+    def replace_mentions_and_facts(self, turn_node: Node, turn: Turn, turn_facts: TurnFacts) -> None:
         """Give a stored turn exactly these entities and facts, in place of any that it had."""
         self._memory.graph.check_abort()
         old_mentions = self._trash.kept(mentions_in(turn_node))

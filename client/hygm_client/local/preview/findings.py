@@ -9,9 +9,8 @@ from hygm_client.local.local_memory import LocalMemory
 from hygm_client.results import Fact, Report
 from hygm_procedures import calls
 from hygm_procedures.api.turns import Turn
-from hygm_procedures.facts.pronouns import Dropped, resolve
+from hygm_procedures.facts.pronouns import Dropped
 from hygm_procedures.facts.turn_facts import TurnFacts
-from hygm_procedures.ontology.labels import USER
 
 _MAX_EXAMPLES = 3
 _MAX_UNLINKED = 10
@@ -77,19 +76,11 @@ def _unlinked_entities(turn_facts: TurnFacts) -> Iterator[str]:
 def _dropped_spans_and_relations(turn: Turn, turn_facts: TurnFacts) -> Iterator[tuple[Dropped, str]]:
     """Yield the reason and the text of each span and each relation that was dropped from the turn."""
     span_texts = [turn.text[span.start : span.end] for span in turn.extraction.entities]
-    for text, referent in zip(span_texts, turn_facts.referents, strict=True):
-        if referent is None:
-            reason = resolve(USER, text, turn.role, turn.speaker)
-            if isinstance(reason, Dropped):
-                yield reason, text
-    for relation in turn.extraction.relations:
-        head = turn_facts.referents[relation.head]
-        tail = turn_facts.referents[relation.tail]
-        text = f"{span_texts[relation.head]} {relation.label} {span_texts[relation.tail]}"
-        if head is None or tail is None:
-            yield Dropped.DROPPED_END, text
-        elif head == tail:
-            yield Dropped.SELF_LOOP, text
+    for index, reason in turn_facts.dropped_spans.items():
+        yield reason, span_texts[index]
+    for index, reason in sorted(turn_facts.dropped_relations.items()):
+        relation = turn.extraction.relations[index]
+        yield reason, f"{span_texts[relation.head]} {relation.label} {span_texts[relation.tail]}"
 
 
 def _summarise_drops(dropped_texts: dict[Dropped, Counter[str]]) -> list[Drop]:

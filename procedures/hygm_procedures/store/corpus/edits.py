@@ -7,7 +7,7 @@ from hygm_procedures.core.schema import GIVES, KEY
 from hygm_procedures.corpus.artifacts import Json, edge
 from hygm_procedures.corpus.claims import Claims, Link, NodeRef
 from hygm_procedures.corpus.episode import Episode
-from hygm_procedures.corpus.rules import evidentiary
+from hygm_procedures.corpus.rules import evidence_edge_types
 from hygm_procedures.store.corpus.corpus import Corpus, read_episode
 from hygm_procedures.store.graph.protocol import Node, all_edges, targets
 
@@ -37,7 +37,7 @@ class _Edits:
         self._added_evidence = [
             edge(link.start.id, link.type, link.end.id)
             for link in sorted(self._existing_links)
-            if link.type in evidentiary() and link not in claims[link.owner].links
+            if link.type in evidence_edge_types() and link not in claims[link.owner].links
         ]
 
     def apply(self, documents: Mapping[Layer, Json]) -> dict[Layer, Json]:

@@ -92,7 +92,7 @@ class Ledger:
 
 
 def _next_winners(parts: set[Part], claims: Iterable[tuple[str, Claim]]) -> dict[Part, _Entry]:
-    """Return, for each of the parts, the entry of the first claim that has it. Stop as soon as all are found."""
+    """Return, for each of the parts, the entry of the first claim that has it. The claims come lowest rank first."""
     winners: dict[Part, _Entry] = {}
     for rank, claim in claims:
         for part, value in _parts(claim).items():

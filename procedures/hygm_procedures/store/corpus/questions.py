@@ -11,7 +11,7 @@ from hygm_procedures.core.text import normalise
 from hygm_procedures.core.times import parse_time
 from hygm_procedures.corpus.claims import NodeRef
 from hygm_procedures.corpus.ids import bare
-from hygm_procedures.corpus.rules import evidentiary
+from hygm_procedures.corpus.rules import evidence_edge_types
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.graph.protocol import Node, all_edges, incoming, targets
 
@@ -76,7 +76,7 @@ def speakers_of(corpus: Corpus, quote: Node) -> list[Node]:
 
 def _quotes_of(corpus: Corpus, insight: Node, speakers: list[Node] | None) -> list[Node]:
     """Return the quotes that support an insight, in spoken order. If `speakers` is given, return only theirs."""
-    quotes_by_id = {edge.end.id: edge.end for edge in insight.out_edges() if edge.type in evidentiary()}
+    quotes_by_id = {edge.end.id: edge.end for edge in insight.out_edges() if edge.type in evidence_edge_types()}
     quotes = list(quotes_by_id.values())
     if speakers is not None:
         quotes = [quote for quote in quotes if _is_spoken_by(corpus, quote, speakers)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.corpus.artifacts import Json, nodes_of, text_of
-from hygm_procedures.corpus.rules import evidentiary, is_local, node_violations
+from hygm_procedures.corpus.rules import evidence_edge_types, is_local, node_violations
 from hygm_procedures.store.corpus.corpus import Corpus
 from hygm_procedures.store.corpus.edits import as_edited
 from hygm_procedures.store.corpus.writer import violation
@@ -59,7 +59,7 @@ def _add_node(result: Survey, node: Node) -> None:
 
 def _add_grounding(result: Survey, insight: Node, out_edges: list[Edge]) -> None:
     """Count an insight as grounded or not, and note it if its `grounded` property says otherwise."""
-    grounded = any(edge.type in evidentiary() for edge in out_edges)
+    grounded = any(edge.type in evidence_edge_types() for edge in out_edges)
     result.grounded[grounded] += 1
     if insight.get("grounded") is not grounded:
         advice = "run `hygm setup --grounding`, and load it again"

@@ -189,7 +189,7 @@ def _update_flags(node: Node) -> None:
     """Set whether the node conforms to the ontology and, for an insight, whether it is grounded."""
     node_type = node.get("node_type")
     if node_type == "Insight":
-        update(node, {"grounded": any(edge.type in rules.evidentiary() for edge in node.out_edges())})
+        update(node, {"grounded": any(edge.type in rules.evidence_edge_types() for edge in node.out_edges())})
     first_violation = next(rules.node_violations(node_type, node.get("id"), node.properties()), None)
     update(node, _conformance(first_violation))
 

@@ -1,7 +1,7 @@
 """Erases turns, sessions and users."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 
 from hygm_procedures.core import schema
@@ -17,7 +17,6 @@ from hygm_procedures.store.memory.keyed_nodes import nodes_linked_to
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.stored_nodes import StoredSession
-from hygm_procedures.store.versions.versions import Versions
 from hygm_procedures.store.writer import Writer
 
 
@@ -161,8 +160,3 @@ def _is_used_by_application(user: Node, memory: Memory, trash: Trash) -> bool:
     if has_other_labels or has_other_properties or user.get("user_id") != memory.names.user_id:
         return True
     return any(edge.start.id not in trash.nodes and edge.end.id not in trash.nodes for edge in all_edges(user))
-
-
-# An older form of `Eraser.count_erased`.
-def count_erased(memory: Memory, trash: Trash) -> dict[str, int]:
-    return asdict(Eraser(memory, Versions(memory).vocabulary(), trash).count_erased())

@@ -60,7 +60,7 @@ class _RelabelBatch:
                     self._relabel_entity(entity)
         for node in self._turns.values():
             turn, turn_facts = self._load_turn(node)
-            self._writer.write(node, turn, turn_facts)
+            self._writer.replace_mentions_and_facts(node, turn, turn_facts)
         self._writer.finish()
         return Relabelled(len(self._changed_entity_ids), self._writer.retyped_facts)
 

@@ -83,13 +83,6 @@ class SurveyTotals:
             samples.insert(index, sample)
             del samples[self._limit :]
 
-    # An older form of the two properties.
-    def nonconformant(self) -> dict[str, int]:
-        return {
-            "nonconformant_entities": self.nonconformant_entities,
-            "nonconformant_relations": self.nonconformant_relations,
-        }
-
 
 def _top_entity_order(degree_and_entity: tuple[int, CheckedEntity]) -> tuple[int, str, str]:
     """Sort by degree, highest first, and then by text. Of namesakes with the same degree, the oldest comes first."""

@@ -20,11 +20,13 @@ from hygm_procedures.ontology.types import Ontology
 from hygm_sidecar import hardware, metrics, priority
 from hygm_sidecar.batching import Batcher
 from hygm_sidecar.checkpoints import Checkpoint
-from hygm_sidecar.extractors.gliner2 import value_pass, windows
+from hygm_sidecar.extractors.gliner2 import windows
 from hygm_sidecar.extractors.gliner2.prompts import Prompt, Row
 from hygm_sidecar.extractors.gliner2.result_cache import ResultCache
 from hygm_sidecar.extractors.gliner2.stock import StockReader
 from hygm_sidecar.extractors.gliner2.tuned.reader import TunedReader, supports
+from hygm_sidecar.extractors.gliner2.value_pass.merging import merge
+from hygm_sidecar.extractors.gliner2.value_pass.selection import could_hold_a_value, value_ontology
 from hygm_sidecar.extractors.gliner2.words import WordTokenizer
 
 _log = logging.getLogger("uvicorn.error")
@@ -145,10 +147,10 @@ class Engine:
 
     def _make_prompts(self, ontology: Ontology) -> _Prompts:
         main = Prompt.from_ontology(ontology, self._processor)
-        value_ontology = value_pass.value_ontology(ontology) if self._settings.value_pass else None
-        if value_ontology is None:
+        smaller_ontology = value_ontology(ontology) if self._settings.value_pass else None
+        if smaller_ontology is None:
             return _Prompts(main, None)
-        return _Prompts(main, Prompt.from_ontology(value_ontology, self._processor))
+        return _Prompts(main, Prompt.from_ontology(smaller_ontology, self._processor))
 
     def _rows_by_window_text(self, prompts: _Prompts, turns: list[_CutTurn]) -> dict[str, _WindowRows]:
         """Return the rows for the turns' windows. Windows with the same text share their rows."""
@@ -162,7 +164,7 @@ class Engine:
     def _window_rows(self, prompts: _Prompts, text: str) -> _WindowRows:
         tokens = self.words.tokenise(self._processor._normalize_text(text))
         main = Row(prompts.main, text, tokens)
-        if prompts.values is None or not value_pass.could_hold_a_value(text):
+        if prompts.values is None or not could_hold_a_value(text):
             return _WindowRows(main, None)
         return _WindowRows(main, Row(prompts.values, text, tokens))
 
@@ -201,7 +203,7 @@ def _assemble_turn(turn: _CutTurn, rows_by_text: dict[str, _WindowRows], results
         rows = rows_by_text[text]
         extraction = results[rows.main]
         if rows.values is not None:
-            extraction = value_pass.merge(extraction, results[rows.values], rows.main.prompt.ontology)
+            extraction = merge(extraction, results[rows.values], rows.main.prompt.ontology)
         window_extractions.append(extraction)
     joined = windows.join(turn.windows, window_extractions)
     return windows.end_spans_before_blobs(joined, turn.blobs, turn.text)

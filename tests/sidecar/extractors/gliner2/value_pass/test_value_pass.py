@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from hygm_procedures.api.spans import Extraction, Relation, Span
 from hygm_procedures.ontology.types import NodeType, Ontology, RelationType
 from hygm_procedures.ontology.validation import validate_model
-from hygm_sidecar.extractors.gliner2.value_pass import could_hold_a_value, merge, value_ontology
+from hygm_sidecar.extractors.gliner2.value_pass.merging import merge
+from hygm_sidecar.extractors.gliner2.value_pass.selection import could_hold_a_value, value_ontology
 from tests.support.models import bundled
 
 ONTOLOGY = bundled("longmemeval")
