@@ -101,7 +101,14 @@ class Call(Generic[T]):
 
 def all_rows(procedure: Procedure[ResultType], user: Id | Nobody, /, **arguments: Any) -> Call[list[ResultType]]:
     """Return a call that gives all of the procedure's rows. The `arguments` must be in the procedure's order."""
-    return Call(procedure, user, arguments, lambda rows: [procedure.result.model_validate(row) for row in rows])
+    return Call(procedure, user, arguments, lambda rows: [_parse_row(procedure.result, row) for row in rows])
+
+
+def _parse_row(result_type: type[ResultType], row: dict[str, Any]) -> ResultType:
+    """Return a row as a result. A field that an older query module lacks comes as null, and gets its default."""
+    fields = result_type.model_fields
+    values = {name: value for name, value in row.items() if value is not None or fields[name].is_required()}
+    return result_type.model_validate(values)
 
 
 def one_row(procedure: Procedure[ResultType], user: Id | Nobody, /, **arguments: Any) -> Call[ResultType]:

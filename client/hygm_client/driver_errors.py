@@ -54,11 +54,6 @@ def _as_hygm_error(error: Neo4jError, uri: str) -> errors.HygmError | None:
             "Memgraph has not loaded hygm's query modules; run `hygm install-modules DIR`, then "
             "`CALL mg.load_all();`, and see Memgraph's log if that does not help"
         )
-    if re.search(r"procedure named '(hygm|corpus\.).*' has no result field", message):
-        return errors.ModulesMissingError(
-            "hygm's query modules are older than this client; run `hygm install-modules DIR`, then "
-            "`CALL mg.load_all();`"
-        )
     if "conflicting transactions" in message or "serialization error" in message.lower():
         return errors.WriteConflictError("another transaction wrote to the same nodes first; run this one again")
     if "unique constraint" in message and KEY in message:

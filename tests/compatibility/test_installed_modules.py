@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hygm_client import Client, errors
+from hygm_client import Client
 from hygm_client.admin.database import Database
 from tests.support.command import hygm
 from tests.support.working import drain
@@ -42,6 +42,10 @@ def test_every_public_procedure_and_the_worker_still_run(old_modules, sidecar, t
     assert client.query("MATCH (n {user_id: 'bob'}) RETURN n") == []
 
 
-def test_a_client_that_needs_a_newer_field_says_how_to_get_it(old_modules):
-    with pytest.raises(errors.ModulesMissingError, match="older than this client; run `hygm install-modules"):
-        old_modules.facts("bob")
+def test_todays_client_reads_and_deletes_through_them(old_modules):
+    client = old_modules
+    client.ingest("bob", "monday", [{"text": "I visited Graz"}])
+    assert [fact.tail for fact in client.facts("bob")] == ["Graz"]
+    assert client.forget("bob", "monday").relations == 1
+    assert client.forget_user("bob").remaining == 0
+    assert client.query("MATCH (n {user_id: 'bob'}) RETURN n") == []

@@ -126,6 +126,7 @@ class Worker:
         A failure is recorded only for a single job, because in a batch any of the jobs could be the cause.
         """
         try:
+            # Each claim counts as an attempt, and a failure at the limit kills the job. Only a lost worker passes it.
             if any(job.attempts > self._settings.max_attempts for job in jobs):
                 raise errors.WorkerLostError("every worker that took this job stopped while doing it; see their logs")
             if _last_failed_in_sidecar(jobs[0]):
@@ -135,6 +136,7 @@ class Worker:
         except (errors.ServerUnavailableError, *_OUTAGES):
             raise
         except (LeaseLostError, errors.StaleOutputError):
+            # The job is no longer ours, or its input has changed. Neither is its fault, so nothing is recorded.
             return False
         except Exception as error:
             if len(jobs) == 1:

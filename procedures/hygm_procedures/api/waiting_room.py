@@ -48,18 +48,23 @@ class WaitingRoom:
 
         If the sidecar has stalled or the deadline passes, take a place for bulk work instead, or raise if none is free.
         """
-        places = self._question_places
-        while not places.acquire(timeout=0 if self._is_stalled() else _POLL_SECONDS):
-            check_abort()
-            if self._is_stalled() or time.monotonic() > deadline:
-                self._take_bulk_place()
-                places = self._bulk_places
-                break
+        held = self._take_question_or_bulk_place(deadline, check_abort)
         try:
             with self._tracking_question():
                 yield
         finally:
-            places.release()
+            held.release()
+
+    def _take_question_or_bulk_place(self, deadline: float, check_abort: Callable[[], None]) -> threading.Semaphore:
+        """Take a place, and return the semaphore that it came from."""
+        while True:
+            seconds_to_wait = 0 if self._is_stalled() else _POLL_SECONDS
+            if self._question_places.acquire(timeout=seconds_to_wait):
+                return self._question_places
+            check_abort()
+            if self._is_stalled() or time.monotonic() > deadline:
+                self._take_bulk_place()
+                return self._bulk_places
 
     def _take_bulk_place(self) -> None:
         if not self._bulk_places.acquire(blocking=False):

@@ -17,8 +17,10 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 def parse_id(value: object) -> Id:
     """Return the value if it is a usable id, and raise `ValueError` if it is not."""
-    if isinstance(value, Integral) and not isinstance(value, bool) and int(value).bit_length() < 64:
-        return int(value)  # numpy's integers are ids too.
+    if isinstance(value, Integral) and not isinstance(value, bool):  # numpy's integers are ids too.
+        if int(value).bit_length() >= 64:
+            raise ValueError("must be an integer or a string, and an integer must fit in 64 bits")
+        return int(value)
     if isinstance(value, str) and 0 < len(value) <= NAME_CHARACTERS and storable(value) == value:
         return value
     raise ValueError(f"must be an integer, or a string of 1 to {NAME_CHARACTERS:,} characters with no NUL")

@@ -59,7 +59,7 @@ def test_a_claim_and_a_recall_read_no_more_in_a_long_queue_than_in_a_short_one(c
         costs.append(rows_read(client, monkeypatch, claim if work == "claim" else lambda: client.recall("ada", "Graz")))
     assert costs[1] <= 1.1 * costs[0]
     assert client.recall("ada", "Graz")[0].queued == 1000
-    assert "at least 1000" in client.recall_prompt("ada", "Graz")
+    assert "At least 1000 recent messages" in client.recall_prompt("ada", "Graz")
 
 
 def test_jobs_from_format_1_run_in_order_and_a_new_user_does_not_wait_for_them(client, sidecar):

@@ -80,14 +80,15 @@ def _new_turns_of(sessions: Sequence[DeltaSession]) -> list[Turn]:
 
 
 def _without_unused_additions(changes: list[Change], observation: Observation) -> list[Change]:
-    """Drop the changes about added types that found nothing, and take those types out of the others' endpoints."""
+    """Drop every change to a new type that found nothing, and remove that type from the remaining changes' ends."""
     counts = observation.counts()
     unused = set()
     for change in changes:
         if change.op == "add":
             ref = Ref(change.kind, change.label)
-            added_type = observation.catalog.by_name[ref]
-            if not counts[added_type.ref]:
+            # A later merge may have made this label an alias, and counts are kept under the type's own label.
+            counted_ref = observation.catalog.by_name[ref].ref
+            if not counts[counted_ref]:
                 unused.add(ref)
     return [_without_endpoints(change, unused) for change in changes if Ref(change.kind, change.label) not in unused]
 

@@ -24,7 +24,7 @@ class Forgotten(Result):
     relations: int
     jobs: int
     remaining: int
-    warnings: list[str]
+    warnings: list[str] = Field(default_factory=list)
 
 
 FORGET = Procedure("hygm.forget", Forgotten, ForgetOptions, writes_memory=True, deletes=True)

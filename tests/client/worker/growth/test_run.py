@@ -142,7 +142,7 @@ def test_a_session_that_arrives_or_grows_during_a_run_belongs_to_the_next_and_on
 def test_under_review_a_candidate_that_changes_types_is_left_for_a_person(runs):
     runs.talk(1)
     runs.host.call("configure", "ada", {"review": True})
-    assert runs.once(Proposing()).status == "adopted"
+    assert runs.once(Proposing())["status"] == "adopted"
     runs.talk(2)
     version = runs.once(LibraryStrategy())
     assert version["status"] == "candidate"
@@ -209,7 +209,7 @@ def test_over_2000_sessions_of_shifting_topics_the_caps_hold_nothing_is_lost_and
             continue
         runs += 1
         result = run_derivation(call(calls.worker.start_run).delta, topics, topics)
-        assert call(calls.worker.finish_run, result.model_dump_json(exclude_unset=True))["status"] == "adopted"
+        assert call(calls.worker.finish_run, result.model_dump_json(exclude_unset=True)).status == "adopted"
         after = catalog_from_json(**call(calls.worker.start_run).delta.catalog)
         assert sum(not is_core(node_type.ref) for node_type in after.active.entity_types) <= 40
         assert len(after.active.relation_types) <= 60
