@@ -120,7 +120,7 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
                 worker.kill()
 
         (dead,) = client.jobs()
-        assert (dead.state, "its user" in dead.error) == ("dead", True)
+        assert (dead.state, "the job's user" in dead.error) == ("dead", True)
         assert count(":Message") == MESSAGES + 1
         queued = Memgraph(client).picture()
         sessions = {}
