@@ -14,8 +14,10 @@ from typing import get_args
 from questions import sessions
 
 from hygm_procedures.api.spans import Span, Stance
+from hygm_procedures.facts.clauses import clause_of
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.stance import judge
+from hygm_procedures.ontology.types import RelationType
 
 
 def judged(row: dict[str, str]) -> Stance:
@@ -24,7 +26,7 @@ def judged(row: dict[str, str]) -> Stance:
     text = turns[int(row["turn"])]["text"]
     head = Span(label="", start=int(row["head_start"]), end=int(row["head_end"]))
     tail = Span(label="", start=int(row["tail_start"]), end=int(row["tail_end"]))
-    return judge(Sentences(text), row["relation"], head, tail)
+    return judge(clause_of(Sentences(text), head, tail), RelationType(label=row["relation"]))
 
 
 def main() -> None:

@@ -58,28 +58,42 @@ class RecallKeywords(TypedDict, total=False):
 
 
 def ingest(
-    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None, append: Id | None = None
+    user: Id | None,
+    session_id: Id,
+    turns: Turns,
+    *,
+    started_at: date | str | None = None,
+    append: Id | None = None,
+    verify: bool = False,
 ) -> Call[results.Ingested]:
     """Store a session's new turns, and write their entities and facts.
 
     `append` is a request id of yours. These turns are then new even if they repeat earlier ones, and the same id
-    again stores nothing.
+    again stores nothing. With `verify`, the relations that you supply are verified, as the model's always are.
     """
-    options = IngestOptions(started_at=started_at, append=append)
+    options = IngestOptions(started_at=started_at, append=append, verify=verify)
     return session_row(INGEST, user, session_id, turns=turns, options=options)
 
 
 def enqueue(
-    user: Id | None, session_id: Id, turns: Turns, *, started_at: date | str | None = None, append: Id | None = None
+    user: Id | None,
+    session_id: Id,
+    turns: Turns,
+    *,
+    started_at: date | str | None = None,
+    append: Id | None = None,
+    verify: bool = False,
 ) -> Call[results.Queued]:
     """Queue an ingest for the worker. This call conflicts with no other."""
-    options = IngestOptions(started_at=started_at, append=append)
+    options = IngestOptions(started_at=started_at, append=append, verify=verify)
     return session_row(ENQUEUE, user, session_id, turns=turns, options=options)
 
 
-def extract(user: Id | None, turns: Turns, *, version: int | None = None) -> Call[list[results.Extracted]]:
+def extract(
+    user: Id | None, turns: Turns, *, version: int | None = None, verify: bool = False
+) -> Call[list[results.Extracted]]:
     """Return what `ingest` would find, without storing it."""
-    options = ExtractOptions(version=version)
+    options = ExtractOptions(version=version, verify=verify)
     if user is None:
         return all_rows(EXTRACT, NOBODY, user=None, turns=turns, options=options)
     return all_rows(EXTRACT, user, turns=turns, options=options)
@@ -97,6 +111,7 @@ def facts(
     relation: str | Sequence[str] | None = None,
     session_id: Id | None = None,
     as_of: date | str | None = None,
+    held_at: date | str | None = None,
     history: bool = False,
     stance: str | Sequence[str] = "asserted",
     limit: int | None = None,
@@ -111,6 +126,7 @@ def facts(
         relation=relation,
         session_id=session_id,
         as_of=as_of,
+        held_at=held_at,
         history=history,
         stance=stance,
         limit=limit,

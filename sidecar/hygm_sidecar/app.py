@@ -7,17 +7,17 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
 from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Counter, Histogram, generate_latest
 
 from hygm_procedures import __version__
-from hygm_procedures.api.sidecar_client import QUESTION_HEADER, Embedder
+from hygm_procedures.api.sidecar_client import QUESTION_HEADER, VERIFIER_DID_NOT_LOAD, Embedder
 from hygm_procedures.api.sidecar_messages import (
     Cleared,
     EmbedRequest,
@@ -25,6 +25,10 @@ from hygm_procedures.api.sidecar_messages import (
     ExtractRequest,
     ExtractResponse,
     ModelInfo,
+    PlacesRequest,
+    PlacesResponse,
+    VerifyRequest,
+    VerifyResponse,
 )
 from hygm_procedures.api.values import ValuesRequest, ValuesResponse
 from hygm_procedures.core.errors import (
@@ -36,15 +40,17 @@ from hygm_procedures.core.errors import (
     field_problem,
 )
 from hygm_procedures.core.text import storable
-from hygm_sidecar import metrics, priority, values
+from hygm_sidecar import metrics, places, priority, values
 from hygm_sidecar.request_size import SizeLimit
+from hygm_sidecar.verification import EntailmentVerifier
 
 if TYPE_CHECKING:
-    from hygm_sidecar.extractors.gliner2.engine import Engine, Job
+    from hygm_sidecar.extractors.gliner2.engine import Engine
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]
 Result = TypeVar("Result")
+Response_co = TypeVar("Response_co", covariant=True)
 
 # Any other error of ours is the caller's, and gets 422.
 _STATUSES: dict[type[HygmError], int] = {
@@ -53,10 +59,25 @@ _STATUSES: dict[type[HygmError], int] = {
 }
 
 
-def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None = None) -> FastAPI:
+class _Job(Protocol[Response_co]):
+    """A request that is waiting for the extractor or for the verifier."""
+
+    @property
+    def done(self) -> "Future[None]": ...
+
+    def response(self) -> Response_co: ...
+
+
+def create_app(
+    loading: "Future[Engine]",
+    embedder: Embedder,
+    token: str | None = None,
+    verifier_loading: "Future[EntailmentVerifier] | None" = None,
+) -> FastAPI:
     """Create the application. `loading` resolves to the engine, and `token` guards all routes but the two probes.
 
-    The routes answer while the model loads, so that a slow start is not mistaken for a dead process.
+    The routes answer while the models load, so that a slow start is not mistaken for a dead process. Without
+    `verifier_loading` the verifier is off. If it fails, nothing is extracted, but recall's routes still answer.
     """
     app = FastAPI(title="hygm sidecar", version=__version__, docs_url=None, redoc_url=None)
 
@@ -65,6 +86,23 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
         if not loading.done() or loading.exception():
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "[sidecar_unavailable] the model is not loaded yet")
         return loading.result()
+
+    def loaded_verifier() -> EntailmentVerifier | None:
+        """Return the verifier, or None if it is off. Answer 503 if it is not loaded."""
+        if verifier_loading is None:
+            return None
+        if not verifier_loading.done():
+            raise HTTPException(
+                HTTPStatus.SERVICE_UNAVAILABLE, "[sidecar_unavailable] the verifier (HYGM_VERIFIER) is not loaded yet"
+            )
+        if verifier_loading.exception():
+            raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, f"[sidecar_unavailable] {VERIFIER_DID_NOT_LOAD}")
+        return verifier_loading.result()
+
+    def verifier_problem() -> str | None:
+        if verifier_loading is not None and verifier_loading.done() and verifier_loading.exception():
+            return storable(str(verifier_loading.exception()))
+        return None
 
     async def authorise(credentials: Credentials) -> None:
         sent_token = credentials.credentials if credentials else ""
@@ -80,6 +118,7 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
     @app.get("/ready")
     async def ready() -> dict[str, bool]:
         loaded_engine()
+        loaded_verifier()
         return {"ok": True}
 
     @app.get("/metrics", dependencies=[Depends(authorise)])
@@ -90,17 +129,33 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
 
     @api.get("/model")
     async def model() -> ModelInfo:
-        return loaded_engine().info()
+        info = loaded_engine().info()
+        if problem := verifier_problem():
+            return info.model_copy(update={"verifier_problem": problem})
+        verifier = loaded_verifier()
+        return info.model_copy(update={"verifier": verifier.name if verifier else None})
 
     @api.post("/extract", response_model_exclude_none=True)
     async def extract(request: ExtractRequest, connection: Request) -> ExtractResponse:
-        return await _extract(loaded_engine(), request, connection)
+        submit = partial(loaded_engine().submit, request.ontology, request.texts)
+        loaded_verifier()  # An ingest could not finish without it, so the extractor's time would be wasted.
+        return await _run_job(submit, connection, metrics.REQUESTS, metrics.REQUEST_SECONDS)
+
+    @api.post("/verify")
+    async def verify(request: VerifyRequest, connection: Request) -> VerifyResponse:
+        verifier = loaded_verifier()
+        if verifier is None:
+            return VerifyResponse(model=None, threshold=0, scores=[])
+        submit = partial(verifier.submit, request.pairs)
+        return await _run_job(submit, connection, metrics.VERIFIER_REQUESTS, metrics.VERIFIER_REQUEST_SECONDS)
 
     @api.post("/cache/clear")
     async def clear_cache() -> Cleared:
         if not loading.done():
             return Cleared(results=0)
-        return Cleared(results=loaded_engine().clear_cache())
+        verifier = None if verifier_problem() else loaded_verifier()
+        scores = verifier.clear_cache() if verifier else 0
+        return Cleared(results=loaded_engine().clear_cache() + scores)
 
     @api.post("/embed")
     async def embed(request: EmbedRequest, is_question: IsQuestion = False) -> EmbedResponse:
@@ -111,6 +166,10 @@ def create_app(loading: "Future[Engine]", embedder: Embedder, token: str | None 
     @api.post("/values")
     async def read_values(request: ValuesRequest, is_question: IsQuestion = False) -> ValuesResponse:
         return await _run_in_thread(partial(_read_values, request), is_question)
+
+    @api.post("/places")
+    def look_up_places(request: PlacesRequest) -> PlacesResponse:
+        return PlacesResponse(places=[places.look_up(name) for name in request.names])
 
     _add_error_handlers(app)
     app.add_middleware(SizeLimit)
@@ -155,25 +214,27 @@ def _read_values(request: ValuesRequest) -> ValuesResponse:
     return ValuesResponse(values=parsed)
 
 
-async def _extract(engine: "Engine", request: ExtractRequest, connection: Request) -> ExtractResponse:
-    """Queue the request's texts, wait for their extractions, and count how the request ended."""
+async def _run_job(
+    submit: Callable[[], _Job[Result]], connection: Request, requests: Counter, seconds: Histogram
+) -> Result:
+    """Queue a job for a model, wait for its response, and count how the request ended."""
     started = time.perf_counter()
     outcome = "abandoned"
     try:
-        job = await run_in_threadpool(engine.submit, request.ontology, request.texts)
+        job = await run_in_threadpool(submit)
         await _wait_unless_disconnected(job, connection)
         response = await run_in_threadpool(job.response)
         outcome = "answered"
-        metrics.REQUEST_SECONDS.observe(time.perf_counter() - started)
+        seconds.observe(time.perf_counter() - started)
         return response
     except HygmError as error:
         outcome = error.code
         raise
     finally:
-        metrics.REQUESTS.labels(outcome).inc()
+        requests.labels(outcome).inc()
 
 
-async def _wait_unless_disconnected(job: "Job", connection: Request) -> None:
+async def _wait_unless_disconnected(job: _Job[Any], connection: Request) -> None:
     """Wait for the job, and raise its error if it has one. If the caller disconnects first, cancel the job."""
     done = asyncio.wrap_future(job.done)
     # The body has been read, so all that is left to receive is the end of the connection.

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
+from prometheus_client import Gauge
+
 from hygm_procedures.core.errors import HygmError, SidecarBusyError, SidecarFailedError
 from hygm_sidecar import metrics
 
@@ -43,7 +45,7 @@ class Batcher(Generic[Item, Result]):
 
     A batch holds up to `batch_tokens`, padding included, and at most the share `padding` of any row in it is padding.
     New requests are refused while `queue_tokens` are waiting. `read` is called from `concurrent_batches` threads,
-    each of which calls `on_start` first.
+    each of which calls `on_start` first. Errors call the model `name`.
     """
 
     def __init__(
@@ -55,7 +57,11 @@ class Batcher(Generic[Item, Result]):
         padding: float,
         concurrent_batches: int = 1,
         on_start: Callable[[], None] | None = None,
+        name: str = "the model",
+        queue_gauge: Gauge = metrics.QUEUED_TOKENS,
     ) -> None:
+        self._name = name
+        self._queue_gauge = queue_gauge
         self._read = read
         self._batch_tokens = batch_tokens
         self._max_queued_tokens = queue_tokens
@@ -77,7 +83,7 @@ class Batcher(Generic[Item, Result]):
             return request.done
         with self._lock:
             if self._queued_tokens >= self._max_queued_tokens:
-                raise SidecarBusyError(f"{self._queued_tokens} tokens are waiting for the model; try again later")
+                raise SidecarBusyError(f"{self._queued_tokens} tokens are waiting for {self._name}; try again later")
             self._requests.append(request)
             self._add_queued_tokens(sum(len(item) for item in items))
             threads_to_start = self._idle_threads
@@ -149,8 +155,8 @@ class Batcher(Generic[Item, Result]):
     def _fail(self, request: _Request[Item, Result], error: Exception) -> None:
         """End the request with the error. An unexpected error is logged, and the caller learns only its type."""
         if not isinstance(error, HygmError):
-            _log.error("The model failed on a window", exc_info=error)
-            error = SidecarFailedError(f"the model failed on a window ({type(error).__name__}); see the sidecar's log")
+            _log.error("A text made %s fail", self._name, exc_info=error)
+            error = SidecarFailedError(f"{self._name} failed on a text ({type(error).__name__}); see the sidecar's log")
         with suppress(InvalidStateError):  # The request may have been cancelled, or have failed already.
             request.done.set_exception(error)
 
@@ -163,4 +169,4 @@ class Batcher(Generic[Item, Result]):
 
     def _add_queued_tokens(self, change: int) -> None:
         self._queued_tokens += change
-        metrics.QUEUED_TOKENS.inc(change)
+        self._queue_gauge.inc(change)

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ray import serve
 
 from hygm_procedures.core.errors import InvalidArgumentError, field_path, field_problem
-from hygm_procedures.core.settings import Settings
-from hygm_sidecar.server import app_for, load_engine
+from hygm_procedures.core.settings import OFF, Settings
+from hygm_sidecar.server import app_for, load_engine, load_verifier
 
 # This is high so that requests are batched and refused by a replica's own queue, and not by Ray's.
 _ONGOING_REQUESTS = 1024
@@ -45,11 +45,15 @@ def application(arguments: Mapping[str, Any]) -> Any:
 
 
 def _replica_app() -> FastAPI:
-    """Load the model and return one replica's routes.
+    """Load the models and return one replica's routes.
 
-    The result cache is off, because a request to clear it would reach only one replica.
+    The result caches are off, because a request to clear them would reach only one replica.
     """
     settings = Settings.from_env(result_cache_mb=0)
     loaded: Future[Any] = Future()
     loaded.set_result(load_engine(settings))
-    return app_for(loaded, settings)
+    if settings.verifier == OFF:
+        return app_for(loaded, None, settings)
+    loaded_verifier: Future[Any] = Future()
+    loaded_verifier.set_result(load_verifier(settings))
+    return app_for(loaded, loaded_verifier, settings)

@@ -1,4 +1,4 @@
-"""Starts the sidecar's HTTP server, and loads its model in the background."""
+"""Starts the sidecar's HTTP server, and loads its models in the background."""
 
 import logging
 import threading
@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import uvicorn
 from fastapi import FastAPI
 
-from hygm_procedures.core.settings import STAND_IN, Settings
+from hygm_procedures.core.errors import ModelUnavailableError
+from hygm_procedures.core.settings import OFF, STAND_IN, Settings
 from hygm_sidecar.app import create_app
 from hygm_sidecar.checkpoints import locate
 from hygm_sidecar.embedding import SentenceEmbedder
+from hygm_sidecar.verification import EntailmentVerifier
 
 if TYPE_CHECKING:
     from hygm_sidecar.extractors.gliner2.engine import Engine
@@ -22,12 +24,17 @@ _log = logging.getLogger("uvicorn.error")
 def serve(settings: Settings) -> None:
     """Serve until a signal ends the process. If the model cannot be loaded, stop and raise the error."""
     loading: Future[Engine] = Future()
-    app = app_for(loading, settings)
+    verifier_loading = None if settings.verifier == OFF else Future[EntailmentVerifier]()
+    app = app_for(loading, verifier_loading, settings)
     server = uvicorn.Server(uvicorn.Config(app, settings.sidecar_host, settings.sidecar_port, access_log=False))
 
     def load() -> None:
         try:
-            loading.set_result(load_engine(settings))
+            engine = load_engine(settings)
+            # The engine is announced last, so that no request imports transformers while this thread still does.
+            if verifier_loading is not None:
+                _load_verifier_into(verifier_loading, settings)
+            loading.set_result(engine)
         except Exception as error:
             loading.set_exception(error)
             server.should_exit = True
@@ -38,10 +45,28 @@ def serve(settings: Settings) -> None:
         loading.result()
 
 
-def app_for(loading: "Future[Engine]", settings: Settings) -> FastAPI:
+def _load_verifier_into(loading: "Future[EntailmentVerifier]", settings: Settings) -> None:
+    """Load the verifier. If that fails the sidecar stays up, so that an ingest and `hygm doctor` can say why."""
+    try:
+        loading.set_result(load_verifier(settings))
+    except ModelUnavailableError as error:
+        _log.error("%s", error)
+        loading.set_exception(error)
+
+
+def load_verifier(settings: Settings) -> EntailmentVerifier:
+    """Find or download the settings' verifier, and load it."""
+    verifier = EntailmentVerifier(settings)
+    _log.info("Verifying facts with %s", verifier.name)
+    return verifier
+
+
+def app_for(
+    loading: "Future[Engine]", verifier_loading: "Future[EntailmentVerifier] | None", settings: Settings
+) -> FastAPI:
     """Create the application with the settings' embedding model and token."""
     token = settings.sidecar_token.get_secret_value() if settings.sidecar_token else None
-    return create_app(loading, SentenceEmbedder(settings), token)
+    return create_app(loading, SentenceEmbedder(settings), token, verifier_loading)
 
 
 def load_engine(settings: Settings) -> "Engine":
@@ -54,4 +79,6 @@ def load_engine(settings: Settings) -> "Engine":
     _log.info("Serving %s on %s, in %s", checkpoint.name, engine.info().device, engine.info().precision)
     if checkpoint.name == STAND_IN:
         _log.warning("The stand-in is for tests and demos. It is far less accurate than the default model.")
+    if settings.verifier == OFF:
+        _log.warning("HYGM_VERIFIER is off, so the facts that the model finds are stored unverified.")
     return engine

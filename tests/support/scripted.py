@@ -18,6 +18,11 @@ from hygm_procedures.api.sidecar_messages import (
     ExtractRequest,
     ExtractResponse,
     ModelInfo,
+    PlacesRequest,
+    PlacesResponse,
+    Score,
+    VerifyRequest,
+    VerifyResponse,
 )
 from hygm_procedures.api.spans import Extraction, Relation, Span
 from hygm_procedures.api.values import ValuesRequest, ValuesResponse
@@ -36,6 +41,13 @@ WORDS = {
     **{name: ["Artifact"] for name in ("Kobo", "Brompton", "Kindle")},
     **{name: ["Money"] for name in ("€90", "€1400", "€120")},
     **{name: ["Pet", "Topic"] for name in ("Fido", "Luna", "Milo")},
+}
+PLACES = {
+    "Europe": ("EU/",),
+    "Austria": ("EU/AT/",),
+    "Graz": ("EU/AT/6/1/",),
+    "Vienna": ("EU/AT/9/2/",),
+    "Canada": ("NA/CA/",),
 }
 THEMES = [{"dog", "puppy", "spaniel"}, {"home", "live", "moved"}]
 
@@ -67,6 +79,15 @@ def _values(request):
     return ValuesResponse(values=list(map(values.read, request.spans)))
 
 
+def _places(request):
+    return PlacesResponse(places=[PLACES.get(name, ()) for name in request.names])
+
+
+def _score(pair):
+    """Believe all but a sentence with "perchance" in it, though never so firmly as to overrule the rules."""
+    return Score(entailment=0.1 if "perchance" in pair.premise else 0.9, contradiction=0)
+
+
 def _vector(text):
     """Return an embedding under which texts are alike when they share a theme, and otherwise not at all."""
     words = set(re.findall(r"\w+", text.lower()))
@@ -80,7 +101,9 @@ def _vector(text):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._answer(lambda: ModelInfo(model="scripted", device="cpu", version=__version__))
+        self._answer(
+            lambda: ModelInfo(model="scripted", device="cpu", version=__version__, verifier=self.server.verifier)
+        )
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -91,6 +114,12 @@ class _Handler(BaseHTTPRequestHandler):
             return self._answer(lambda: _values(ValuesRequest.model_validate_json(body)))
         if self.path == "/v1/embed":
             return self._answer(lambda: self._embed(EmbedRequest.model_validate_json(body).texts))
+        if self.path == "/v1/places":
+            return self._answer(lambda: _places(PlacesRequest.model_validate_json(body)))
+        if self.path == "/v1/verify":
+            if self.server.verifier_status != 200:
+                return self.send_error(self.server.verifier_status)
+            return self._answer(lambda: self._verify(VerifyRequest.model_validate_json(body).pairs))
         if self.path == "/v1/cache/clear":
             return self._answer(lambda: Cleared(results=0))
         request = ExtractRequest.model_validate_json(body)
@@ -101,6 +130,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.reply = 0, ""
         extractions = [find(request.ontology, text) for text in request.texts]
         return self._answer(lambda: ExtractResponse(model="scripted", extractions=extractions))
+
+    def _verify(self, pairs):
+        self.server.pairs += pairs
+        scores = list(map(_score, pairs)) if self.server.verifier else []
+        return VerifyResponse(model=self.server.verifier, threshold=0.8, scores=scores)
 
     def _embed(self, texts):
         time.sleep(self.server.embedding_seconds)
@@ -130,6 +164,7 @@ class ScriptedSidecar(ThreadingHTTPServer):
     Set `reply` to a status and a body; status 0 hangs up. `promised` is a length that the body does not have.
     A text with POISON in it fails its request, and one with FATAL makes it hang up from then on.
     `questions` has the routes of the requests that were marked as questions.
+    Set `verifier` to None to turn that off, or `verifier_status` to make only its route fail.
     """
 
     request_queue_size = 64
@@ -147,6 +182,9 @@ class ScriptedSidecar(ThreadingHTTPServer):
         self.texts = []
         self.routes = []
         self.embedded = []
+        self.pairs = []
+        self.verifier = "credulous"
+        self.verifier_status = 200
         self.questions = []
         self.reply = None
         self.promised = None

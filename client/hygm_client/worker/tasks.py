@@ -23,6 +23,7 @@ from hygm_procedures.api.model_answers import Answers, gather_answers
 from hygm_procedures.api.procedures.worker import RunFinished, Unread
 from hygm_procedures.api.sidecar_client import SidecarCalls
 from hygm_procedures.core.ids import checked_id
+from hygm_procedures.facts.verification import record_scores
 
 _log = logging.getLogger("hygm.worker")
 
@@ -69,6 +70,7 @@ class Tasks:
         texts = [text for unread in all_unread for text in unread.texts]
         passages = [passage for unread in all_unread for passage in unread.passages]
         answers = gather_answers(self.sidecar, all_unread[0].ontology, texts, passages)
+        record_scores(answers, all_unread[0].ontology, self.sidecar)
         return [answers.subset(unread.texts, unread.passages) if unread else Answers() for unread in unread_per_job]
 
     def _unread(self, transaction: Transaction, job: ClaimedJob) -> Unread | None:
@@ -158,7 +160,13 @@ def _session_request(job: ClaimedJob) -> Writing:
     if isinstance(payload, ReextractPayload):
         return Writing(user_id, payload.session_id, None, {})
     assert isinstance(payload, IngestPayload)
-    options = {"started_at": payload.started_at, "append": payload.append, "now": job.created_at, "keep_newer": True}
+    options = {
+        "started_at": payload.started_at,
+        "append": payload.append,
+        "verify": payload.verify,
+        "now": job.created_at,
+        "keep_newer": True,
+    }
     return Writing(None if payload.anonymous else user_id, payload.session_id, payload.turns, options)
 
 

@@ -65,11 +65,13 @@ class IngestPayload(JobPayload):
     append: Id | None = None
     anonymous: bool = False
     """Whether the caller gave no user. The job's `user_id` is then made from the session id."""
+    verify: bool = False
 
     def to_properties(self) -> dict[str, object]:
         properties = super().to_properties()
         properties["turns"] = turns_to_json(self.turns)
         properties["anonymous"] = True if self.anonymous else None
+        properties["verify"] = True if self.verify else None
         return properties
 
     @classmethod
@@ -84,6 +86,7 @@ class IngestPayload(JobPayload):
             started_at=properties.get("started_at"),
             append=properties.get("append"),
             anonymous=bool(properties.get("anonymous")),
+            verify=bool(properties.get("verify")),
         )
 
 

@@ -13,8 +13,16 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
-from hygm_procedures.api.sidecar_messages import Cleared, EmbedResponse, ExtractResponse, ModelInfo
-from hygm_procedures.api.spans import Extraction
+from hygm_procedures.api.sidecar_messages import (
+    Cleared,
+    EmbedResponse,
+    ExtractResponse,
+    ModelInfo,
+    Pair,
+    PlacesResponse,
+    VerifyResponse,
+)
+from hygm_procedures.api.spans import Extraction, Place
 from hygm_procedures.api.values import Value, ValuesResponse, Wording
 from hygm_procedures.api.waiting_room import waiting_room
 from hygm_procedures.core import limits
@@ -26,11 +34,16 @@ from hygm_procedures.core.errors import (
     SidecarUnauthorizedError,
     SidecarUnavailableError,
 )
-from hygm_procedures.core.settings import Settings
+from hygm_procedures.core.settings import OFF, Settings
 from hygm_procedures.ontology.types import Ontology
 
 QUESTION_HEADER = "Hygm-Question"
 """Marks a small request that someone is waiting for, which the sidecar answers ahead of bulk work."""
+
+VERIFIER_DID_NOT_LOAD = (
+    "its verifier did not load; set HYGM_VERIFIER to an entailment model on the hub, a folder of weights, or `off`, "
+    "and restart it"
+)
 
 _CONNECT_SECONDS = 5.0
 _POLL_SECONDS = 0.1
@@ -49,14 +62,20 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> EmbedResponse: ...
 
 
+class Verifier(Protocol):
+    def verify(self, pairs: Sequence[Pair]) -> VerifyResponse: ...
+
+
 class Model(Extractor, Protocol):
     def info(self) -> ModelInfo: ...
 
 
-class SidecarCalls(Extractor, Embedder, Protocol):
+class SidecarCalls(Extractor, Verifier, Embedder, Protocol):
     """The sidecar's methods that the procedures use."""
 
     def values(self, spans: Sequence[Wording]) -> list[Value | None]: ...
+
+    def places(self, names: Sequence[str]) -> list[tuple[Place, ...]]: ...
 
     def clear_cache(self) -> int: ...
 
@@ -84,6 +103,19 @@ class Sidecar:
             raise SidecarFailedError(f"{self._name} returned spans that do not fit the turns; see its log")
         return reply
 
+    def verify(self, pairs: Sequence[Pair]) -> VerifyResponse:
+        """Return the score of each pair, in order. With the verifier off there are no scores, and no model's name."""
+        if self._settings.verifier == OFF:
+            return VerifyResponse(model=None, threshold=0, scores=[])
+        body = json.dumps({"pairs": [pair.model_dump() for pair in pairs]})
+        try:
+            reply = self._request("v1/verify", body, VerifyResponse)
+        except (SidecarFailedError, SidecarTimeoutError, SidecarUnavailableError) as error:
+            raise type(error)("the verifier (HYGM_VERIFIER) gave no answer", *error.problems) from None
+        if reply.model is not None and len(reply.scores) != len(pairs):
+            raise SidecarFailedError(f"{self._name} returned scores that do not fit the facts; see its log")
+        return reply
+
     def embed(self, texts: Sequence[str]) -> EmbedResponse:
         """Return the embedding of each text, in order, and the model's name."""
         reply = self._request("v1/embed", json.dumps({"texts": texts}), EmbedResponse)
@@ -98,6 +130,13 @@ class Sidecar:
         if len(reply.values) != len(spans):
             raise SidecarFailedError(f"{self._name} returned values that do not fit the spans; see its log")
         return reply.values
+
+    def places(self, names: Sequence[str]) -> list[tuple[Place, ...]]:
+        """Return the places that each name can mean."""
+        reply = self._request("v1/places", json.dumps({"names": names}), PlacesResponse)
+        if len(reply.places) != len(names):
+            raise SidecarFailedError(f"{self._name} returned places that do not fit the names; see its log")
+        return reply.places
 
     def info(self) -> ModelInfo:
         """Return which model the sidecar runs, and on which device."""
@@ -198,7 +237,11 @@ class Sidecar:
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return SidecarBusyError(f"{self._name} is overloaded; try again")
         if status == HTTPStatus.SERVICE_UNAVAILABLE:
-            return SidecarUnavailableError(f"{self._name} is still loading its model; try again shortly")
+            if VERIFIER_DID_NOT_LOAD in detail:
+                return SidecarUnavailableError(f"{self._name} is not ready: {VERIFIER_DID_NOT_LOAD}")
+            return SidecarUnavailableError(
+                f"{self._name} is still loading its models (HYGM_MODEL and HYGM_VERIFIER); try again shortly"
+            )
         return SidecarFailedError(f"{self._name} returned HTTP {status}: {detail!r}")
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator
 
-from hygm_procedures.api.spans import Extraction
+from hygm_procedures.api.spans import Confidence, Extraction, Place
 from hygm_procedures.core.text import storable
 from hygm_procedures.ontology.types import Ontology
 from hygm_procedures.ontology.validation import validate_model
@@ -44,11 +44,51 @@ class EmbedResponse(BaseModel, ser_json_bytes="base64", val_json_bytes="base64")
     vectors: list[bytes]
 
 
+class Pair(BaseModel, frozen=True):
+    """A question for the verifier: does what was said, the `premise`, imply the `hypothesis`?"""
+
+    premise: _Text
+    hypothesis: _Text
+
+
+class Score(BaseModel, frozen=True):
+    """The probabilities that a premise implies its hypothesis, and that it contradicts it."""
+
+    entailment: Confidence
+    contradiction: Confidence
+
+
+class VerifyRequest(BaseModel):
+    pairs: list[Pair]
+
+
+class VerifyResponse(BaseModel):
+    """Each pair's score, and the entailment that a fact needs. With the verifier off, `model` is None."""
+
+    model: str | None
+    threshold: Confidence
+    scores: list[Score]
+
+
+class PlacesRequest(BaseModel):
+    names: list[_Text]
+
+
+class PlacesResponse(BaseModel):
+    """The places that each name can mean. There are none for a name that the gazetteer lacks."""
+
+    places: list[tuple[Place, ...]]
+
+
 class ModelInfo(BaseModel):
+    """What the sidecar runs. `verifier` is None if that is off, and `verifier_problem` says why it did not load."""
+
     model: str
     device: str
     precision: str = "fp32"
     version: str
+    verifier: str | None = None
+    verifier_problem: str | None = None
 
 
 class Cleared(BaseModel):

@@ -1,15 +1,28 @@
 """Defines an extraction: the raw spans and relations of one turn. Everything else is derived from it."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from datetime import date
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from hygm_procedures.api.values import Value
+from hygm_procedures.core.ids import GivenId
 from hygm_procedures.ontology.types import Ref
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
 Stance = Literal["asserted", "negated", "planned", "hypothetical"]
+Refusal = Literal["quoted", "unsupported"]
+Mark = Literal["past", "ends_earlier", "cancels", "backdated"]
+"""What a statement does besides having a stance.
+
+- `past`: it tells of a state that is already over.
+- `ends_earlier`: it also says that this state has stopped, as "I worked there until May" does.
+- `cancels`: it calls off a plan.
+- `backdated`: it tells of a change long ago, and so takes its place among the other statements at that date.
+"""
+Place = Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9]+/)+$")]
+"""A path such as "EU/AT/06/2778067/". It starts with the path of every place that contains it."""
 
 
 class _Extracted(BaseModel):
@@ -23,36 +36,81 @@ class _Extracted(BaseModel):
         default=None, description="Its ontology version, if it was kept when its turn was extracted again."
     )
 
+    def replace(self, **fields: object) -> Self:
+        """Return a copy with these fields changed. The new values are not validated."""
+        return self.model_copy(update=fields)
+
 
 class Span(_Extracted):
-    """A labelled part of a turn's text. Offsets count code points, and `end` is exclusive."""
+    """A labelled part of a turn's text. Offsets count code points, and `end` is exclusive.
+
+    `places` are the places that it can name. With `pronoun` it is a word such as "it", which names no entity.
+    """
 
     start: int
     end: int
     value: Value | None = None
+    places: tuple[Place, ...] | None = None
+    pronoun: bool | None = None
 
 
 class Relation(_Extracted):
-    """A relation between two spans. `head` and `tail` are indexes into the extraction's entities."""
+    """A relation between two spans. `head` and `tail` are indexes into the extraction's entities.
+
+    The other fields are the outcome of judging it. One that is `refused` is kept here, but makes no fact. With
+    `own_stance`, the caller gave its stance, and no rule applies to it. `support` is the verifier's score.
+    """
 
     head: int
     tail: int
     stance: Stance | None = None
+    own_stance: bool | None = None
+    refused: Refusal | None = None
+    support: Confidence | None = None
+    marks: tuple[Mark, ...] | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+class JobChange(BaseModel, frozen=True):
+    """Words such as "I changed jobs", which end a person's earlier facts of the relation `label`.
+
+    `new_job` is the index of the relation that names the person and their new employer. Without one, the person is
+    the user. `day` is the last day on which the change can have happened, if the text says.
+    """
+
+    label: str = Field(pattern=r"^\S+$")
+    new_job: int | None = None
+    day: date | None = None
 
 
 class Extraction(BaseModel):
-    """The spans and relations of one turn, which the model found or the caller supplied."""
+    """The spans and relations of one turn, which the model found or the caller supplied.
+
+    - `judged` is absent in format 1, whose relations have a stance and no other outcome.
+    - `verified` says that no relation is waiting for the verifier.
+    - `takes_back` has the ids of the earlier turns of the session that this one denies, as "No, that's wrong" does.
+    """
 
     model_config = ConfigDict(frozen=True)
 
     origin: Literal["model", "supplied"] = "model"
     entities: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
+    judged: bool | None = None
+    verified: bool | None = None
+    job_changes: tuple[JobChange, ...] | None = None
+    takes_back: tuple[GivenId, ...] | None = None
+
+    def replace(self, **fields: object) -> "Extraction":
+        """Return a copy with these fields changed. The new values are not validated."""
+        return self.model_copy(update=fields)
 
     def refs(self) -> Iterator[Ref]:
         """Yield a reference to the type of each span and each relation."""
         yield from (Ref("node", span.label) for span in self.entities)
         yield from (Ref("relation", relation.label) for relation in self.relations)
+        yield from (Ref("relation", change.label) for change in self.job_changes or ())
 
     def position_problems(self, text: str) -> Iterator[str]:
         """Yield a message for each span that is blank or outside the text, and each relation with an invalid index."""
@@ -68,3 +126,6 @@ class Extraction(BaseModel):
             for name, end in (("head", relation.head), ("tail", relation.tail)):
                 if not 0 <= end < len(self.entities):
                     yield f"relations[{index}].{name} is {end}; it must be an index into the turn's entities"
+        for index, change in enumerate(self.job_changes or ()):
+            if change.new_job is not None and not 0 <= change.new_job < len(self.relations):
+                yield f"job_changes[{index}].new_job must be an index into the turn's relations"

@@ -1,28 +1,19 @@
-"""What the procedures ask the sidecar about turns: their spans and relations, their values and their embeddings."""
+"""What the procedures ask the sidecar about turns: their spans and relations, and their embeddings."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain
 
 from hygm_procedures.api.model_answers import embed_all
-from hygm_procedures.api.spans import Extraction, Span
+from hygm_procedures.api.spans import Extraction
 from hygm_procedures.api.turns import Turn
-from hygm_procedures.api.values import VALUE_TYPES, Value, Wording
 from hygm_procedures.calls.context import Context
 from hygm_procedures.core.errors import HygmError, SidecarBusyError
 from hygm_procedures.core.ids import Id
-from hygm_procedures.facts.sentences import Sentences
-from hygm_procedures.facts.stance import judge
-from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.recall import vectors
 from hygm_procedures.recall.passages import passages_of
 from hygm_procedures.store.memory.placement import PlacedTurn
 from hygm_procedures.store.memory.sessions import Session
 from hygm_procedures.store.memory.stored_nodes import StoredTurn
 from hygm_procedures.store.versions.versions import Version
-
-LONGEST_VALUE = 100
-"""A span with more characters than this is not read as a date, a time or an amount."""
 
 
 def model_reads(context: Context, role: str, extraction: Extraction | None) -> bool:
@@ -71,53 +62,6 @@ def extract_turns(context: Context, session_id: Id, placed_turns: Sequence[Place
             )
         )
     return turns
-
-
-def add_values(context: Context, catalog: Catalog, turns: Sequence[Turn]) -> tuple[list[Turn], list[str]]:
-    """Return the turns with a value on each date, time and amount, and any warnings.
-
-    If the sidecar fails, the spans keep the values that they have. A busy sidecar is an error, which a client retries.
-    """
-    wordings_by_turn = [[_wording(span, turn, catalog) for span in turn.extraction.entities] for turn in turns]
-    all_wordings = filter(None, chain.from_iterable(wordings_by_turn))
-    distinct = list(dict.fromkeys(all_wordings))
-    if not distinct:
-        return list(turns), []
-    try:
-        values = dict(zip(distinct, context.sidecar.values(distinct), strict=True))
-    except SidecarBusyError:
-        raise
-    except HygmError as error:
-        return list(turns), [f"dates, times and amounts have no value until hygm.reextract: {error}"]
-    return [_with_values(turn, wordings, values) for turn, wordings in zip(turns, wordings_by_turn, strict=True)], []
-
-
-def _wording(span: Span, turn: Turn, catalog: Catalog) -> Wording | None:
-    """Return what the sidecar needs in order to read a span's value, or None if the span cannot have one."""
-    node_type = catalog.find("node", span.label)
-    label = node_type.label if node_type else span.label
-    if label not in VALUE_TYPES or span.end - span.start > LONGEST_VALUE:
-        return None
-    return Wording(label=label, text=turn.text[span.start : span.end], today=turn.at.date())
-
-
-def _with_values(turn: Turn, wordings: Sequence[Wording | None], values: Mapping[Wording, Value | None]) -> Turn:
-    spans = tuple(
-        span if wording is None else span.model_copy(update={"value": values[wording]})
-        for span, wording in zip(turn.extraction.entities, wordings, strict=True)
-    )
-    return replace(turn, extraction=turn.extraction.model_copy(update={"entities": spans}))
-
-
-def add_stances(turn: Turn) -> Turn:
-    """Return the turn with a stance on each relation that did not bring one."""
-    sentences = Sentences(turn.text)
-    spans = turn.extraction.entities
-    relations = []
-    for relation in turn.extraction.relations:
-        stance = relation.stance or judge(sentences, relation.label, spans[relation.head], spans[relation.tail])
-        relations.append(relation.model_copy(update={"stance": stance}))
-    return replace(turn, extraction=turn.extraction.model_copy(update={"relations": tuple(relations)}))
 
 
 def texts_without_vectors(context: Context, session: Session, texts: Mapping[Id, str]) -> list[str]:

@@ -1,12 +1,15 @@
 """`facts`: what is known, now or at another time."""
 
+from functools import cache, partial
+
 from hygm_procedures.api.procedures.facts import FACTS, Evidence, FactRow, FactsOptions
 from hygm_procedures.api.procedures.paging import Cursors
 from hygm_procedures.api.values import VALUE_TYPES
 from hygm_procedures.calls.context import Context
-from hygm_procedures.core.ids import Id
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.labels import USER, tidy_label
+from hygm_procedures.ontology.statements import is_event
+from hygm_procedures.ontology.types import RelationType
 from hygm_procedures.store.graph.protocol import Edge, Node
 from hygm_procedures.store.memory import entity_lookup
 from hygm_procedures.store.memory.entity_ids import is_entity_id
@@ -27,7 +30,15 @@ def facts(context: Context, user: object, options: object = None) -> list[FactRo
     relations = None
     if options.relation is not None:
         relations = {_current_label(versions, name) for name in options.relation}
-    fact_filter = FactFilter(options.as_of, relations, options.session_id, options.stance, options.history)
+    fact_filter = FactFilter(
+        as_of=options.as_of,
+        relations=relations,
+        session_id=options.session_id,
+        stances=options.stance,
+        history=options.history,
+        held_at=options.held_at,
+        is_event=cache(partial(_is_event, versions)),
+    )
 
     search = FactSearch(memory, FactReader(memory, fact_filter), page)
     if options.entity is not None:
@@ -36,7 +47,7 @@ def facts(context: Context, user: object, options: object = None) -> list[FactRo
         search.in_session(Session(memory, options.session_id))
     else:
         search.in_everything()
-    return [_row(memory, period, options.session_id, _CURSORS.cursor_at(position)) for position, period in page]
+    return [_row(memory, period, fact_filter, _CURSORS.cursor_at(position)) for position, period in page]
 
 
 def _current_label(versions: Versions, relation: str) -> str:
@@ -44,6 +55,11 @@ def _current_label(versions: Versions, relation: str) -> str:
     label = tidy_label(relation)
     relation_type = versions.adopted.catalog.find("relation", label)
     return relation_type.label if relation_type else label
+
+
+def _is_event(versions: Versions, label: str) -> bool:
+    relation_type = versions.adopted.catalog.find("relation", label)
+    return is_event(relation_type if isinstance(relation_type, RelationType) else RelationType(label=label))
 
 
 def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[Node]:
@@ -54,7 +70,7 @@ def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[N
     return [entity_lookup.require_entity(memory, entity, "options.entity")]
 
 
-def _row(memory: Memory, period: FactPeriod, session_id: Id | None, cursor: str) -> FactRow:
+def _row(memory: Memory, period: FactPeriod, fact_filter: FactFilter, cursor: str) -> FactRow:
     first_edge = period.edges[0]
     head_node, tail_node = first_edge.start, first_edge.end
     head, head_type, head_id = _text_type_and_id(memory, head_node)
@@ -79,9 +95,12 @@ def _row(memory: Memory, period: FactPeriod, session_id: Id | None, cursor: str)
         superseded=period.ended_at is not None,
         superseded_at=period.ended_at,
         confidence=max(edge.get("confidence") for edge in period.edges),
-        evidence=[_evidence(edge) for edge in period.evidence(session_id)],
+        evidence=[_evidence(edge) for edge in period.evidence(fact_filter.session_id)],
         edge=first_edge,
         cursor=cursor,
+        valid_from=period.valid_from,
+        valid_to=period.valid_to(is_event=fact_filter.is_event(first_edge.type)),
+        support=period.support,
     )
 
 

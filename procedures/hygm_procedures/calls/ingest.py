@@ -9,14 +9,14 @@ from hygm_procedures.api.procedures.ingest import Extracted, ExtractOptions, Ing
 from hygm_procedures.api.turns import Turn, parse_turns, turn_warnings
 from hygm_procedures.api.values import as_properties
 from hygm_procedures.calls.context import Context
+from hygm_procedures.calls.details import add_details
 from hygm_procedures.calls.extraction import (
-    add_stances,
-    add_values,
     embed_turns,
     extract_texts,
     extract_turns,
     model_reads,
 )
+from hygm_procedures.calls.judging import add_take_backs, judge_turns
 from hygm_procedures.core.errors import UnknownSessionError
 from hygm_procedures.core.ids import anonymous_user, checked_id
 from hygm_procedures.facts.corrections import Corrections
@@ -65,6 +65,7 @@ def ingest_turns(
     # Locking first makes a call that is bound to conflict fail before it has cost the model any time.
     memory.lock()
     new_turns = extract_turns(context, session_id, placement.turns, versions.adopted)
+    new_turns = judge_turns(context, versions.adopted.catalog.known, new_turns, verify_supplied=options.verify)
     first_new_position = session.next_position
     written_turns, sidecar_warnings = _write_turns(context, memory, versions, session, new_turns)
     for written in written_turns:
@@ -89,6 +90,7 @@ def reextract(context: Context, user: object, session_id: object) -> IngestedRow
     for turn in stored_turns:
         extraction = extractions[turn.text] if turn.turn_id in texts else None
         turns.append(reextracted(turn, extraction, model, version.number, version.catalog))
+    turns = judge_turns(context, version.catalog.known, turns, verify_supplied=False)
     written_turns, warnings = _write_turns(context, memory, versions, session, turns)
     return _summary(session, versions, written_turns, 0, warnings)
 
@@ -96,9 +98,8 @@ def reextract(context: Context, user: object, session_id: object) -> IngestedRow
 def _write_turns(
     context: Context, memory: Memory, versions: Versions, session: Session, turns: list[Turn]
 ) -> tuple[list[WrittenTurn], list[str]]:
-    """Store the turns with their values and embeddings, write their facts, and return them with any warnings."""
-    turns, value_warnings = add_values(context, versions.adopted.catalog, turns)
-    turns = [add_stances(turn) for turn in turns]
+    """Store judged turns with their details and embeddings, write their facts, and return them with any warnings."""
+    turns, detail_warnings = add_details(context, versions.adopted.catalog, add_take_backs(session, turns))
     vectors, vector_warnings = embed_turns(context, session, turns)
 
     versions.open_for_writing()
@@ -117,7 +118,7 @@ def _write_turns(
             StoredTurn(written.node).vectors = vectors[written.turn.text]
     writer.finish()
     trash.empty(memory.graph)
-    return written_turns, value_warnings + vector_warnings
+    return written_turns, detail_warnings + vector_warnings
 
 
 def _queue_a_run_if_due(memory: Memory, versions: Versions, session: Session) -> None:
@@ -163,11 +164,13 @@ def extract(context: Context, user: object, turns: object, options: object = Non
     placed_turns = [
         PlacedTurn(turn_id, given, position, now) for position, (turn_id, given) in enumerate(given_turns.items())
     ]
-    extracted_turns, _ = add_values(context, version.catalog, extract_turns(context, "", placed_turns, version))
+    extracted_turns = extract_turns(context, "", placed_turns, version)
+    extracted_turns = judge_turns(context, version.catalog.known, extracted_turns, verify_supplied=options.verify)
+    extracted_turns, _ = add_details(context, version.catalog, extracted_turns)
     vocabulary = Vocabulary(version.catalog, lambda _: version.catalog)
     rows: list[Extracted] = []
     for turn in extracted_turns:
-        turn_facts = build_facts(add_stances(turn), vocabulary)
+        turn_facts = build_facts(turn, vocabulary)
         rows += _fact_rows(turn_facts, turn.position)
         rows += _lone_entity_rows(turn_facts, turn.position)
     return rows
@@ -191,6 +194,7 @@ def _fact_rows(turn_facts: TurnFacts, position: int) -> Iterator[Extracted]:
             value=as_properties(tail.value)["value"] if tail else None,
             conformant=fact.violation is None,
             turn=position,
+            support=fact.support,
         )
 
 

@@ -5,12 +5,13 @@ import platform
 from pydantic import SecretStr
 
 from hygm_procedures import __version__
-from hygm_procedures.api.procedures.status import Check, Setting
+from hygm_procedures.api.procedures.status import VERIFIER_IS_OFF, Check, Setting
 from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.sidecar_messages import ModelInfo
 from hygm_procedures.calls.context import Context
 from hygm_procedures.core.errors import HygmError
 from hygm_procedures.core.schema import FORMAT
-from hygm_procedures.core.settings import STAND_IN, Bounds, environment_variable
+from hygm_procedures.core.settings import OFF, STAND_IN, Bounds, environment_variable
 from hygm_procedures.ontology.sources import starting_catalog
 
 _SETTINGS_READ_IN_MEMGRAPH = (
@@ -72,4 +73,13 @@ def _check_sidecar(context: Context) -> list[Check]:
     return [
         Check(check="sidecar", ok=True, detail=f"{info.version} on {info.device}"),
         Check(check="model", ok=True, detail=info.model + caveat),
+        _check_verifier(context, info),
     ]
+
+
+def _check_verifier(context: Context, info: ModelInfo) -> Check:
+    if info.verifier_problem:
+        return Check(check="verifier", ok=False, detail=info.verifier_problem)
+    if info.verifier is None or context.settings.verifier == OFF:
+        return Check(check="verifier", ok=True, detail=VERIFIER_IS_OFF)
+    return Check(check="verifier", ok=True, detail=info.verifier)

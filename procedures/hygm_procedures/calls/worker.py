@@ -17,6 +17,7 @@ from hygm_procedures.calls.ingest import ingest_turns, reextract
 from hygm_procedures.calls.ontology import adopt_version
 from hygm_procedures.core.errors import StaleOutputError, UnknownSessionError
 from hygm_procedures.core.ids import checked_id
+from hygm_procedures.facts.verification import record_scores
 from hygm_procedures.ontology.aggregation import aggregate
 from hygm_procedures.recall.passages import passages_of
 from hygm_procedures.store.memory import recent_sessions
@@ -50,7 +51,9 @@ def unread(context: Context, user: object, session_id: object, turns: object, op
 def read(context: Context, user: object, session_id: object, turns: object, options: object = None) -> Read:
     """Return the model's answers on what is unread, for a caller that cannot reach the sidecar itself."""
     work = unread(context, user, session_id, turns, options)
-    return Read(answers=gather_answers(context.sidecar, work.ontology, work.texts, work.passages).as_text())
+    answers = gather_answers(context.sidecar, work.ontology, work.texts, work.passages)
+    record_scores(answers, work.ontology, context.sidecar)
+    return Read(answers=answers.as_text())
 
 
 def commit(

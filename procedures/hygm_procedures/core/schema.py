@@ -54,6 +54,10 @@ SPELLING = "hygm_spelling"
 
 On that entity: the rank of the mention that gives the entity its text.
 """
+MARKS = "hygm_marks"
+"""On a fact: the marks of its relation, such as `past`."""
+ENDED_FROM = "hygm_ended_from"
+"""On a superseded fact: when its successor began to hold, if the successor's text says."""
 EVENTS = "hygm_events"
 """On a turn: the events that it has added to timelines."""
 REVISION = "hygm_revision"

@@ -10,7 +10,9 @@ from hygm_procedures.core.errors import InvalidSettingError, field_problem
 from hygm_procedures.core.limits import storable_number
 
 DEFAULT_MODEL = "fastino/gliner2.5-base-v1"
+DEFAULT_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 STAND_IN = "stand-in"
+OFF = "off"
 _MAX_SECONDS = 10**9
 
 
@@ -48,12 +50,14 @@ class Settings(Bounds):
 
     # Read inside Memgraph and by the sidecar.
     sidecar_token: SecretStr | None = None
+    verifier: str = DEFAULT_VERIFIER
 
     # Read by the sidecar.
     sidecar_host: str = "127.0.0.1"
     sidecar_port: int = Field(default=8642, ge=1, le=65535)
     model: str = DEFAULT_MODEL
     model_revision: str | None = None
+    verifier_threshold: float = Field(default=0.8, gt=0, lt=1)
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
@@ -78,6 +82,12 @@ class Settings(Bounds):
     uri: str = "bolt://127.0.0.1:7687"
     username: str | None = None
     password: SecretStr | None = None
+
+    @field_validator("verifier")
+    @classmethod
+    def _accept_any_way_to_say_off(cls, verifier: str) -> str:
+        # YAML, as in a Compose file, reads a bare `off` as false.
+        return OFF if verifier.lower() in (OFF, "false", "no", "none", "0") else verifier
 
     @field_validator("label_prefix")
     @classmethod

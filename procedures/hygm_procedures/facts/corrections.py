@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from hygm_procedures.api.corrections import Correction
@@ -53,6 +54,21 @@ class Corrections:
             if step.source in reached:
                 reached.add(step.target)
         return reached
+
+    def names_merged_with(self, identity: Identity) -> set[Identity]:
+        """Return the other names that merges have joined to this one, directly or not. They have no scope."""
+        name = identity._replace(scope="")
+        return self._merged_names.get(name, set()) - {name}
+
+    @cached_property
+    def _merged_names(self) -> dict[Identity, set[Identity]]:
+        groups: dict[Identity, set[Identity]] = {}
+        for step in self.steps:
+            if step.sessions is None and step.source.label == step.target.label:
+                source, target = step.source._replace(scope=""), step.target._replace(scope="")
+                group = groups.get(source, {source}) | groups.get(target, {target})
+                groups.update(dict.fromkeys(group, group))
+        return groups
 
     def next_part(self) -> int:
         """Return an `Identity.part` that no correction uses yet, for a new split."""

@@ -25,9 +25,9 @@ def is_firm(stance: str) -> bool:
     return stance in ("asserted", "negated")
 
 
-def can_be_superseded(stance: str) -> bool:
-    """Tell whether a statement in this stance can end. Only an assertion can."""
-    return stance == "asserted"
+def held_at(time: datetime, start: datetime | None, end: datetime | None) -> bool:
+    """Tell whether a fact that held from `start` until `end` held at this time. None leaves that side open."""
+    return (start is None or start <= time) and (end is None or time < end)
 
 
 def is_assistant(role: str) -> bool:

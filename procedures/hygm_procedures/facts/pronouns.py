@@ -13,6 +13,9 @@ _THIRD_PERSON = frozenset(
     | {"they", "them", "their", "theirs", "themselves", "this", "that", "these", "those", "who", "one"}
     | {"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody"}
 )
+_THING_OR_PLACE = frozenset(
+    {"something", "anything", "everything", "nothing", "which", "both", "ones", "this one", "that one", "here", "there"}
+)
 _CONTRACTION = re.compile(r"'(m|ve|d|ll|re|s)?$")
 """The ending of "I'm", "we've" or "you'd"."""
 
@@ -42,6 +45,28 @@ class Dropped(Enum):
     """The span at one end of the relation was dropped."""
     SELF_LOOP = "self_loop"
     """Both ends of the relation are the same entity."""
+    QUOTED = "quoted"
+    """The relation is in words that are not the speaker's own."""
+    UNSUPPORTED = "unsupported"
+    """The verifier found that the text does not state the relation, in any stance."""
+
+
+def is_pronoun(text: str) -> bool:
+    """Tell whether a text is only a pronoun. In capitals, "IT" and "US" are names."""
+    if len(text) > 1 and text.isupper():
+        return False
+    word = _CONTRACTION.sub("", normalise(text))
+    return word in _FIRST_PERSON or word in _SECOND_PERSON or word in _THIRD_PERSON or word in _THING_OR_PLACE
+
+
+def subject_pronoun(text: str) -> str | None:
+    """Return "I" for "I", "my" or "me", and likewise "we" and "you". Return None for any other text."""
+    word = _CONTRACTION.sub("", normalise(text))
+    if word in _SECOND_PERSON:
+        return "you"
+    if word in _FIRST_PERSON:
+        return "I" if word.startswith(("i", "m")) else "we"
+    return None
 
 
 def resolve(label: str, text: str, role: str, speaker: str | None) -> Referent | Dropped:

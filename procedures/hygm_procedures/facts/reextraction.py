@@ -21,7 +21,7 @@ def reextracted(turn: Turn, fresh: Extraction | None, model: str | None, version
     spans = _mark_inactive_spans(turn, catalog)
     relations = _mark_inactive_relations(turn, spans, catalog)
     if fresh is None:
-        extraction = Extraction(origin=turn.extraction.origin, entities=tuple(spans), relations=tuple(relations))
+        extraction = turn.extraction.replace(entities=tuple(spans), relations=tuple(relations))
         return replace(turn, extraction=extraction, ontology_version=version)
     extraction = _add_inactive(fresh, spans, relations)
     return replace(turn, extraction=extraction, ontology_version=version, model=model)

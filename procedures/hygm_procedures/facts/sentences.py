@@ -36,6 +36,13 @@ class Sentences:
         sentence_end = self.breaks[bisect_left(self.breaks, end)]
         return max(sentence_start, start - MAX_CONTEXT), min(sentence_end, end + MAX_CONTEXT)
 
+    def widened(self, start: int, end: int, characters: int) -> tuple[int, int]:
+        """Return the bounds of this range's sentences, with the whole sentences that are this close to them."""
+        own_start, own_end = self.bounds(start, end)
+        wider_start = self.breaks[bisect_left(self.breaks, own_start - characters)]
+        wider_end = self.breaks[bisect_right(self.breaks, own_end + characters) - 1]
+        return min(own_start, wider_start), max(own_end, wider_end)
+
     def around(self, start: int, end: int) -> str:
         """Return the text of the sentences that contain this range.
 

@@ -6,20 +6,22 @@ entities of its two spans, or is dropped.
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
 from hygm_procedures.api.corrections import Mention
-from hygm_procedures.api.spans import Relation, Span, Stance
+from hygm_procedures.api.spans import Mark, Place, Relation, Span, Stance
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.api.values import Value
 from hygm_procedures.core.text import short_hash
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity, identify, is_lowercase, name_of
-from hygm_procedures.facts.pronouns import Dropped, Referent, resolve
+from hygm_procedures.facts.pronouns import Dropped, Referent, is_pronoun, resolve
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.ontology.labels import UNTYPED, USER
 from hygm_procedures.ontology.vocabulary import End, Vocabulary
 
+EVIDENCE_SEPARATOR = " … "
 _STANCE_STRENGTH: dict[Stance, int] = {"hypothetical": 0, "planned": 1, "asserted": 2, "negated": 2}
 
 
@@ -55,6 +57,14 @@ class Fact:
     """Why the fact breaks the ontology, or None if it conforms."""
     sources: list[int]
     """The indexes of the extraction's relations that state it."""
+    support: float | None = None
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    marks: tuple[Mark, ...] = ()
+    places: tuple[Place, ...] = ()
+    """The places that the tail can be."""
+    ends: set[tuple[str, Identity]] = field(default_factory=set)
+    """The relation and the tail of each fact of the same head that this one says is not so."""
 
 
 @dataclass
@@ -70,6 +80,10 @@ class TurnFacts:
     entities: dict[Identity, Entity] = field(default_factory=dict)
     facts: dict[tuple[Identity, str, Identity], Fact] = field(default_factory=dict)
     """The facts by head, relation and tail."""
+    new_jobs: list[Fact] = field(default_factory=list)
+    """The facts that take the place of all the earlier ones of their head and relation."""
+    jobs_left: list[tuple[str, date | None]] = field(default_factory=list)
+    """Each relation whose facts about the user are over, with the last day on which that can have happened."""
     dropped_spans: dict[int, Dropped] = field(default_factory=dict)
     """Why each span that gave no entity was dropped, by the span's index."""
     dropped_relations: dict[int, Dropped] = field(default_factory=dict)
@@ -93,8 +107,17 @@ def build_facts(turn: Turn, vocabulary: Vocabulary, corrections: Corrections | N
     """Return the turn's entities and facts, with the user's merges and splits applied."""
     result = TurnFacts()
     _add_entities(result, turn, vocabulary, corrections)
-    _add_facts(result, turn, vocabulary)
+    _add_facts(result, turn, vocabulary, corrections)
+    _add_job_changes(result, turn, vocabulary)
     return result
+
+
+def _add_job_changes(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
+    for change in turn.extraction.job_changes or ():
+        if change.new_job is not None:
+            result.new_jobs += [fact for fact in result.facts.values() if change.new_job in fact.sources]
+        elif relation_type := vocabulary.relation_type(change.label, turn.ontology_version):
+            result.jobs_left.append((relation_type.label, change.day))
 
 
 def _add_entities(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None) -> None:
@@ -130,6 +153,8 @@ def _add_entities(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, correct
 
 def _resolve_span(span: Span, turn: Turn, vocabulary: Vocabulary) -> Referent | Dropped:
     """Return what the span refers to, or the reason to drop it. A label that is an alias counts as its type."""
+    if span.pronoun:
+        return Dropped.PRONOUN
     node_type = vocabulary.node_type(span.label, turn.version_of(span))
     label = node_type.label if node_type else span.label
     return resolve(label, turn.text[span.start : span.end], turn.role, turn.speaker)
@@ -166,10 +191,10 @@ def _add_entity(entities: dict[Identity, Entity], entity: Entity) -> None:
         earlier.merged = False
 
 
-def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
-    """Add a fact for each relation that joins two different entities.
+def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None) -> None:
+    """Add a fact for each relation that was not refused and that joins two different entities.
 
-    If several relations state the same fact, the strongest gives it its stance and its evidence.
+    If several relations state the same fact, the strongest gives it its stance and its time.
     """
     sentences = Sentences(turn.text)
     for index in _relation_indexes_strongest_first(turn):
@@ -182,6 +207,9 @@ def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
         if head == tail:
             result.dropped_relations[index] = Dropped.SELF_LOOP
             continue
+        if relation.refused:
+            result.dropped_relations[index] = Dropped(relation.refused)
+            continue
 
         checked = _check_relation(relation, head, tail, turn, vocabulary)
         key = (head, checked.label, tail)
@@ -189,7 +217,7 @@ def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
             fact.confidence = max(fact.confidence, relation.confidence)
             fact.sources.append(index)
         else:
-            result.facts[key] = Fact(
+            fact = result.facts[key] = Fact(
                 head=head,
                 relation=checked.label,
                 tail=tail,
@@ -199,18 +227,75 @@ def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> None:
                 evidence=_evidence(relation, turn, sentences),
                 violation=checked.violation,
                 sources=[index],
+                support=relation.support,
+                valid_from=_instant(relation.first_day, time.min, turn),
+                valid_to=_instant(relation.last_day, time.max, turn),
+                marks=relation.marks or (),
+                places=turn.extraction.entities[relation.tail].places or (),
             )
+    for fact in result.facts.values():
+        fact.ends = _facts_ended_by(fact, turn, vocabulary, corrections)
+        if len(fact.sources) > 1:
+            fact.evidence = _evidence_of_merged_facts(fact, turn, sentences)
+
+
+def _instant(day: date | None, time_of_day: time, turn: Turn) -> datetime | None:
+    """Return a time of this day, at the turn's offset from UTC."""
+    if day is None:
+        return None
+    return datetime.combine(day, time_of_day, timezone(turn.at.utcoffset() or timedelta()))
+
+
+def _facts_ended_by(
+    fact: Fact, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None
+) -> set[tuple[str, Identity]]:
+    """Return the relation and the tail of each fact that this one ends, apart from those that it only replaces."""
+    relations: set[str] = set()
+    if fact.stance == "asserted" and "past" not in fact.marks:
+        relations |= vocabulary.adopted.opposites.get(fact.relation, frozenset())
+    if not turn.extraction.judged:
+        # A turn in format 1 ends no more than it did there.
+        if fact.stance == "negated":
+            relations.add(fact.relation)
+        return {(relation, fact.tail) for relation in relations}
+
+    # A merge must revive nothing. So a negation counts even where it has become one fact with an assertion of the same
+    # turn, and it reaches every name that has been merged with its tail's.
+    sources = [turn.extraction.relations[index] for index in fact.sources]
+    if any(source.stance == "negated" or "ends_earlier" in (source.marks or ()) for source in sources):
+        relations.add(fact.relation)
+    merged_names = corrections.names_merged_with(fact.tail) if corrections and relations else set()
+    return {(relation, tail) for relation in relations for tail in (fact.tail, *merged_names)}
+
+
+def _evidence_of_merged_facts(fact: Fact, turn: Turn, sentences: Sentences) -> str:
+    """Return the sentence of each fact that a merge has made into this one, in the order of the text."""
+    spans = turn.extraction.entities
+    strongest_by_wording: dict[tuple[str, ...], Relation] = {}
+    for index in fact.sources:
+        relation = turn.extraction.relations[index]
+        wording = [relation.label]
+        for end, span in ((fact.head, spans[relation.head]), (fact.tail, spans[relation.tail])):
+            words = turn.text[span.start : span.end]
+            wording += [] if end == THE_USER or is_pronoun(words) else [span.label, name_of(words)]
+        strongest_by_wording.setdefault(tuple(wording), relation)
+    in_order = sorted(strongest_by_wording.values(), key=lambda relation: spans[relation.tail].start)
+    return EVIDENCE_SEPARATOR.join(dict.fromkeys(_evidence(relation, turn, sentences) for relation in in_order))
 
 
 def _relation_indexes_strongest_first(turn: Turn) -> list[int]:
-    """Return the indexes of the turn's relations: by strongest stance, then latest in the text, then confidence."""
+    """Return the indexes of the turn's relations: by strongest stance, then latest in the text, then confidence.
+
+    Within a stance, what holds now is stronger than a past state.
+    """
     spans = turn.extraction.entities
     relations = turn.extraction.relations
 
-    def strength(index: int) -> tuple[int, int, float]:
+    def strength(index: int) -> tuple[int, bool, int, float]:
         relation = relations[index]
         position = max(spans[relation.head].start, spans[relation.tail].start)
-        return _STANCE_STRENGTH[relation.stance or "asserted"], position, relation.confidence
+        is_present = "past" not in (relation.marks or ())
+        return _STANCE_STRENGTH[relation.stance or "asserted"], is_present, position, relation.confidence
 
     return sorted(range(len(relations)), key=strength, reverse=True)
 

@@ -1,6 +1,7 @@
 """The content of one ontology version: its active types, its pool of retired types, and its counts."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -40,6 +41,16 @@ class Catalog:
         return type_
 
     @cached_property
+    def opposites(self) -> Mapping[str, frozenset[str]]:
+        """The labels of each relation's opposites, by its label. Either of two relations can name the other."""
+        opposites: dict[str, set[str]] = defaultdict(set)
+        for relation in self.known.relation_types:
+            if relation.opposite and (opposite := self.find("relation", relation.opposite)):
+                opposites[relation.label].add(opposite.label)
+                opposites[opposite.label].add(relation.label)
+        return {label: frozenset(labels) for label, labels in opposites.items()}
+
+    @cached_property
     def active(self) -> Ontology:
         """The ontology that extraction uses. It has no retired types, not even on the sides of its relations."""
         types = []
@@ -51,6 +62,8 @@ class Catalog:
                     start_labels=self._without_retired(type_.start_labels),
                     end_labels=self._without_retired(type_.end_labels),
                 )
+                if type_.opposite and not self.find_active("relation", type_.opposite):
+                    type_ = type_.replace(opposite=None)
             types.append(type_)
         return self.known.with_types(types)
 
@@ -81,13 +94,15 @@ class Catalog:
         return {name: json.dumps(part, ensure_ascii=False) for name, part in parts.items()}
 
     def _pool_document(self) -> dict[str, Any]:
-        """Return the retired types, and under "endpoints" the full sides of active relations that have retired ends."""
+        """Return the retired types, and under "endpoints" the fields of active relations that name a retired type."""
         retired_types = [type_ for type_ in self.known.types if type_.ref in self.pooled]
         active_relations = set(self.active.relation_types)
-        endpoints = {}
+        endpoints: dict[str, dict[str, Any]] = {}
         for relation in self.known.relation_types:
             if relation.ref not in self.pooled and relation not in active_relations:
                 endpoints[relation.label] = {side: relation.side(side) for side in SIDES}
+                if relation.opposite:
+                    endpoints[relation.label]["opposite"] = relation.opposite
         return Ontology().with_types(retired_types).as_document() | {"endpoints": endpoints}
 
     def _without_retired(self, node_labels: tuple[str, ...]) -> tuple[str, ...]:

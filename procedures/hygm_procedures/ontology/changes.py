@@ -9,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.labels import USER, Kind, tidy_label
 from hygm_procedures.ontology.manual import is_core
-from hygm_procedures.ontology.types import SIDES, NodeType, Ref, RelationType, Scope, Side, Type, unique
+from hygm_procedures.ontology.types import SIDES, Aspect, NodeType, Ref, RelationType, Scope, Side, Type, unique
 from hygm_procedures.ontology.validation import validate_model
 
 _KEYS_OF_EVERY_CHANGE = {"op", "kind", "label"}
 _KEYS_OF_MERGE = {"into"}
 _KEYS_OF_ADD: dict[Kind, set[str]] = {
     "node": {"description", "pinned", "catch_all", "identity", "start_of", "end_of"},
-    "relation": {"description", "pinned", "catch_all", "single_valued", "start_labels", "end_labels"},
+    "relation": {"description", "pinned", "catch_all", "single_valued", *SIDES, "statement", "aspect", "opposite"},
 }
 
 
@@ -45,6 +45,9 @@ class Change(BaseModel):
     pinned: bool = False
     catch_all: bool = False
     single_valued: bool = False
+    statement: str | None = None
+    aspect: Aspect | None = None
+    opposite: str | None = None
 
     @field_validator("label", "into", "start_labels", "end_labels", "start_of", "end_of")
     @classmethod
@@ -109,6 +112,8 @@ def _new_type(catalog: Catalog, change: Change) -> Type:
     fields = change.model_dump(include=set(RelationType.model_fields))
     for side in SIDES:
         fields[side] = unique(_active_type(catalog, "node", end).label for end in fields[side])
+    if change.opposite is not None:
+        fields["opposite"] = _active_type(catalog, "relation", tidy_label(change.opposite)).label
     return RelationType.model_validate(fields)
 
 
@@ -170,9 +175,22 @@ def _merged_type(catalog: Catalog, source: Type, target: Type) -> Type:
         merged = merged.replace(
             start_labels=_merged_side(catalog, source, target, "start_labels"),
             end_labels=_merged_side(catalog, source, target, "end_labels"),
-            single_valued=source.single_valued and target.single_valued,
+            # Whatever either relation has ended must stay ended.
+            single_valued=source.single_valued or target.single_valued,
+            opposite=_merged_opposite(catalog, source, target),
         )
     return merged
+
+
+def _merged_opposite(catalog: Catalog, source: RelationType, target: RelationType) -> str | None:
+    """Return the opposite that either relation names. The merged relation can name only one."""
+    if target.label in catalog.opposites.get(source.label, ()):
+        raise VetoError(f"{source.label} and {target.label} are opposites")
+    if source.opposite and target.opposite:
+        same_opposite = catalog.find("relation", source.opposite) is catalog.find("relation", target.opposite)
+        if not same_opposite:
+            raise VetoError(f"{source.label} and {target.label} have different opposites")
+    return target.opposite or source.opposite
 
 
 def _merged_side(catalog: Catalog, source: RelationType, target: RelationType, side: Side) -> tuple[str, ...]:

@@ -148,4 +148,6 @@ class _OntologyReader:
         if isinstance(tidied, RelationType):
             for side in SIDES:
                 tidied = tidied.with_side(side, [tidy_label(label) for label in tidied.side(side)])
+            if tidied.opposite is not None:
+                tidied = tidied.replace(opposite=tidy_label(tidied.opposite))
         return tidied

@@ -13,6 +13,8 @@ SIDES: tuple[Side, ...] = ("start_labels", "end_labels")
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 Scope = Annotated[Literal["global", "chunk", "span"], _ANY_CASE]
+Aspect = Annotated[Literal["state", "event"], _ANY_CASE]
+"""A state, such as `lives_in`, can end. An event, such as `visited`, cannot."""
 
 
 class Ref(NamedTuple):
@@ -74,6 +76,9 @@ class RelationType(_Type):
     end_labels: tuple[str, ...] = ()
     single_valued: bool = False
     edge_class: str | None = None
+    statement: str | None = None
+    aspect: Aspect | None = None
+    opposite: str | None = None
 
     def side(self, side: Side) -> tuple[str, ...]:
         """Return the labels of the node types on one side."""

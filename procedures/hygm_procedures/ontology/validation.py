@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hygm_procedures.ontology.labels import PERSON, USER, label_problem
+from hygm_procedures.ontology.statements import statement_problems
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, Ref, RelationType, Type
 
 
@@ -21,6 +22,7 @@ def validate_model(model: Ontology) -> list[Problem]:
     if not model.entity_types:
         problems.append(Problem(None, "there are no entity_types; declare at least one"))
     node_labels = {node_type.label for node_type in model.entity_types}
+    relation_names = {name for relation in model.relation_types for name in relation.names}
     used_names: set[Ref] = set()
     for position, type_ in enumerate(model.types):
         messages = _name_problems(type_, used_names)
@@ -28,6 +30,7 @@ def validate_model(model: Ontology) -> list[Problem]:
             messages.extend(_node_problems(type_))
         else:
             messages.extend(_endpoint_problems(type_, node_labels))
+            messages.extend(_meaning_problems(type_, relation_names))
         problems += [Problem(position, message) for message in messages]
     return problems
 
@@ -67,3 +70,14 @@ def _endpoint_problems(relation: RelationType, node_labels: set[str]) -> Iterato
                 yield f"{side} of {relation.label!r} names {label!r}; declare it under entity_types"
         if USER in labels and PERSON not in labels:
             yield f"{side} of {relation.label!r} takes User; add Person, which is the type of other speakers"
+
+
+def _meaning_problems(relation: RelationType, relation_names: set[str]) -> Iterator[str]:
+    """Yield what is wrong with a relation's statement and its opposite, given the names of all the relations."""
+    if relation.statement is not None:
+        for problem in statement_problems(relation.statement):
+            yield f"statement of {relation.label!r} {problem}"
+    if relation.opposite in relation.names:
+        yield f"{relation.label!r} cannot be its own opposite"
+    elif relation.opposite is not None and relation.opposite not in relation_names:
+        yield f"opposite of {relation.label!r} names {relation.opposite!r}; declare it under relation_types"

@@ -132,4 +132,4 @@ def _meaning(catalog: Catalog, ref: Ref, relevant_ends: set[str]) -> tuple[objec
         labels = type_.side(side)
         # None stands for an empty side, which allows every type.
         sides.append(relevant_ends.intersection(labels) if labels else None)
-    return type_.label, is_retired, type_.single_valued, sides
+    return type_.label, is_retired, type_.single_valued, sides, catalog.opposites.get(type_.label)

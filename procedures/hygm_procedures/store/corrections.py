@@ -14,7 +14,7 @@ from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import Entities, origin_of_span
+from hygm_procedures.store.memory.entities import Entities, namesake_prefix, origin_of_span
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.versions.relabel import relabel_turns
@@ -90,9 +90,8 @@ class Corrector:
                 if not unused:
                     return
         if unused:
-            self._memory.stored.corrections = [
-                correction for number, correction in enumerate(self._corrections.made) if number not in unused
-            ]
+            kept = [correction for number, correction in enumerate(self._corrections.made) if number not in unused]
+            self._store_and_relabel(kept, [])
 
     def _merge_between(self, leaving: list[_EntitySpan], staying: list[_EntitySpan]) -> int | None:
         """Return the number of the merge that joined these two sides of an entity, if it can simply be removed."""
@@ -116,7 +115,17 @@ class Corrector:
     def _store_and_relabel(self, corrections: list[Correction], spans: list[_EntitySpan]) -> None:
         """Store the user's new list of corrections, and bring the turns of these spans in line with it."""
         self._memory.stored.corrections = corrections
-        relabel_turns(self._memory, self._vocabulary, (span.turn for span in spans), self._trash)
+        turns = [span.turn for span in spans]
+        turns += self._turns_with_names_merged_differently(Corrections(corrections, self._vocabulary))
+        relabel_turns(self._memory, self._vocabulary, turns, self._trash)
+
+    def _turns_with_names_merged_differently(self, new_corrections: Corrections) -> Iterator[Node]:
+        """Yield the turns that mention a name whose merges have changed, since their negations reach other names."""
+        steps = self._corrections.steps + new_corrections.steps
+        for name in {end._replace(scope="") for step in steps for end in (step.source, step.target)}:
+            if self._corrections.names_merged_with(name) != new_corrections.names_merged_with(name):
+                for _, entity in self._memory.nodes.walk(namesake_prefix(self._entities.key(name))):
+                    yield from (mention.end for mention in self._entities.mentions(entity))
 
     def _entity_of(self, span: _EntitySpan) -> Node:
         """Return the entity that a span names under the corrections that are stored now."""

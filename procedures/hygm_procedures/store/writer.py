@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from hygm_procedures.api.spans import Extraction
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.ids import Id
-from hygm_procedures.core.schema import CONFORMANT, MENTIONED_IN, SOURCES, SPELLING
+from hygm_procedures.core.schema import CONFORMANT, MARKS, MENTIONED_IN, SOURCES, SPELLING
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts, build_facts
@@ -76,7 +78,7 @@ class Writer:
     def erase_turns(self, session: Session, nodes: list[Node]) -> None:
         """Remove turns of a session, with their mentions, their facts and their entries in recall's index."""
         for node in nodes:
-            self.replace_mentions_and_facts(node, read_turn(node), TurnFacts())
+            self.replace_mentions_and_facts(node, replace(read_turn(node), extraction=Extraction()), TurnFacts())
         recall_index.remove_turns(self._memory, nodes, self._trash)
         session.remove_turns(nodes, self._trash)
 
@@ -85,6 +87,7 @@ class Writer:
         self._memory.graph.check_abort()
         old_mentions = self._trash.kept(mentions_in(turn_node))
         old_facts = self._old_facts_of(turn, old_mentions)
+        self.timelines.note_changes_to(old_facts)
 
         nodes: dict[Identity, Node] = {THE_USER: self._memory.user}
         wanted_mentions = []
@@ -100,7 +103,7 @@ class Writer:
             for fact in facts
         ]
         fact_edges = self._replace_edges(old_facts, wanted_facts)
-        self.timelines.replace_events(turn_node, turn, zip(facts, fact_edges, strict=True))
+        self.timelines.replace_events(turn_node, turn, turn_facts, fact_edges)
 
     def finish(self) -> None:
         """Respell or remove the entities that have lost a mention, and bring `superseded_at` up to date."""
@@ -201,7 +204,11 @@ def _fact_properties(fact: Fact, turn: Turn) -> dict[str, Any]:
         "stance": fact.stance,
         "text": fact.evidence,
         "valid_at": turn.at,
+        "valid_from": fact.valid_from,
+        "valid_to": fact.valid_to,
         "confidence": fact.confidence,
+        "support": fact.support,
+        MARKS: fact.marks or None,
         CONFORMANT: False if fact.violation else None,
         SOURCES: tuple(fact.sources),
     }

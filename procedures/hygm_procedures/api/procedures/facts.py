@@ -30,6 +30,7 @@ class FactsOptions(PagingOptions):
     relation: Annotated[tuple[str, ...], OneOrMore] | None = None
     session_id: GivenId | None = Field(default=None, validation_alias=AliasChoices("session_id", "session"))
     as_of: Time | None = None
+    held_at: Time | None = None
     history: bool = False
     stance: Annotated[tuple[Stance, ...], OneOrMore, BeforeValidator(_expand_any)] = ("asserted",)
 
@@ -64,6 +65,9 @@ class Fact(Result):
     confidence: float
     evidence: list[Evidence]
     cursor: str = ""
+    valid_from: TimeField | None = None
+    valid_to: TimeField | None = None
+    support: float | None = None
 
 
 class FactRow(Fact):

@@ -11,6 +11,7 @@ __all__ = ["Extracted", "Ingested"]
 class IngestOptions(Options):
     started_at: Time | None = None
     append: GivenId | None = None
+    verify: bool = False
 
 
 class QueuedOptions(IngestOptions):
@@ -51,6 +52,7 @@ REEXTRACT = Procedure("hygm.reextract", Ingested, row_with_nodes=IngestedRow, wr
 class ExtractOptions(Options):
     started_at: Time | None = None
     version: int | None = None
+    verify: bool = False
 
 
 class Extracted(Result):
@@ -67,6 +69,7 @@ class Extracted(Result):
     value: ValueField
     conformant: bool
     turn: int
+    support: float | None = None
 
 
 EXTRACT = Procedure("hygm.extract", Extracted, ExtractOptions)

@@ -4,6 +4,8 @@ from hygm_procedures.api.procedures.declaration import Procedure, Result
 
 __all__ = ["Check", "Setting"]
 
+VERIFIER_IS_OFF = "off, so facts are stored unverified; see HYGM_VERIFIER"
+
 
 class Check(Result):
     check: str

@@ -4,14 +4,15 @@ A timeline holds what was said about one head and one relation, such as the user
 event: every negation, and every assertion too if the relation is single-valued. An asserted fact ends at the first
 later event that contradicts it:
 
-- a negation of the same tail ("I no longer live in Graz"), or
-- for a single-valued relation, an assertion of another tail ("I live in Oslo").
+- a negation of the same tail ("I no longer live in Graz"),
+- for a single-valued relation, an assertion of another tail ("I live in Oslo"), unless the two places nest, or
+- a replacement of every other tail ("I changed jobs").
 
 The assistant's events are kept apart from everyone else's, on a track of their own, because they can end only the
 assistant's facts. A fact or an event of the assistant's is called an echo.
 
-An event is stored as a line of fixed width that begins with its moment. Sorted lines are therefore in time order, and
-a search compares strings without parsing them.
+An event is stored as a line of fixed-width fields that begins with its moment. Sorted lines are therefore
+in time order, and a search compares strings without parsing them. Optional fields follow, each after a bar.
 """
 
 from datetime import UTC, datetime, timedelta, timezone
@@ -23,6 +24,8 @@ from hygm_procedures.facts.superseding.paged_lines import PagedLines
 
 TAIL_LENGTH = 15
 """An event identifies its tail by this many characters from the start of the entity's key."""
+EVERY_TAIL = "*" * TAIL_LENGTH
+"""Stands for all the tails of a timeline's head and relation. It is the tail of an event that names none."""
 
 # The fields of a line. The time is the first half of the moment.
 _TIME = slice(0, 16)
@@ -34,6 +37,8 @@ _TURN = slice(_UTC_OFFSET.stop, None)
 
 _ASSERTED = "a"
 _NEGATED = "n"
+_REPLACED = "r"
+_BAR = "|"
 _AFTER_ALL = "~"
 """Sorts after every line. Added to a moment, it sorts after every line of that moment, and before the next moment."""
 
@@ -58,7 +63,7 @@ def moment_of(at: datetime, session_id: Id, position: int) -> str:
 
 
 class Event(NamedTuple):
-    """One assertion or negation of a tail."""
+    """One assertion or negation of a tail or, with `replaces`, a replacement of all the others."""
 
     moment: str
     negated: bool
@@ -67,13 +72,23 @@ class Event(NamedTuple):
     at: datetime
     turn: str
     """The key of the turn that states it."""
+    replaces: bool = False
+    told_at: datetime | None = None
+    """When a backdated event was told. Its `at` and its moment are then those of when it happened."""
+    since: datetime | None = None
+    """When it began to hold, if its text says."""
+    places: tuple[str, ...] = ()
 
     def as_line(self) -> str:
         """Return the event as it is stored. `event_of` reads it back."""
         stance = _NEGATED if self.negated else _ASSERTED
+        if self.replaces:
+            stance = _REPLACED
         utc_offset = self.at.utcoffset() or timedelta()
         stored_offset = int(utc_offset.total_seconds()) + _DAY_IN_SECONDS
-        return f"{self.moment}{stance}{self.tail}{stored_offset:05x}{self.turn}"
+        fixed_fields = f"{self.moment}{stance}{self.tail}{stored_offset:05x}{self.turn}"
+        times = [time.isoformat() if time else "" for time in (self.told_at, self.since)]
+        return _BAR.join([fixed_fields, ",".join(self.places), *times]).rstrip(_BAR)
 
 
 def event_of(line: str) -> Event:
@@ -82,18 +97,43 @@ def event_of(line: str) -> Event:
     since_year_one = timedelta(microseconds=int(line[_TIME], 16) - _DAY_IN_MICROSECONDS)
     # The offset is added first, because a local time in the year 1 or 9999 can be out of range in UTC.
     at = _YEAR_ONE.replace(tzinfo=timezone(utc_offset)) + (since_year_one + utc_offset)
-    return Event(moment=line[_MOMENT], negated=not _is_assertion(line), tail=line[_TAIL], at=at, turn=line[_TURN])
+    turn, _, told_at, since, *_ = (line[_TURN] + _BAR * 3).split(_BAR)
+    return Event(
+        moment=line[_MOMENT],
+        negated=line[_STANCE] == _NEGATED,
+        tail=line[_TAIL],
+        at=at,
+        turn=turn,
+        replaces=line[_STANCE] == _REPLACED,
+        told_at=datetime.fromisoformat(told_at) if told_at else None,
+        since=datetime.fromisoformat(since) if since else None,
+        places=_places_of(line),
+    )
 
 
 def _is_assertion(line: str) -> bool:
     return line[_STANCE] == _ASSERTED
 
 
-def _contradicts(line: str, tail: str, single_valued: bool) -> bool:
-    """Return whether the line's event contradicts an assertion of this tail."""
-    if _is_assertion(line):
-        return single_valued and line[_TAIL] != tail
-    return line[_TAIL] == tail
+def _places_of(line: str) -> tuple[str, ...]:
+    places = line.partition(_BAR)[2].partition(_BAR)[0]
+    return tuple(places.split(",")) if places else ()
+
+
+def _nest(places: tuple[str, ...], other_places: tuple[str, ...]) -> bool:
+    """Return whether two names can mean the same place, or one that lies within the other."""
+    return any(place.startswith(other) or other.startswith(place) for place in places for other in other_places)
+
+
+def _contradicts(line: str, tail: str, single_valued: bool, places: tuple[str, ...]) -> bool:
+    """Return whether the line's event contradicts an assertion of this tail, which can be these places."""
+    if line[_STANCE] == _NEGATED:
+        return line[_TAIL] == tail
+    if line[_TAIL] == tail:
+        return False
+    if line[_STANCE] == _REPLACED:
+        return True
+    return single_valued and not _nest(places, _places_of(line))
 
 
 class Track:
@@ -101,34 +141,37 @@ class Track:
 
     def __init__(self, lines: PagedLines) -> None:
         self.lines = lines
-        # By tail and single_valued: where the last search for a contradiction started, and the line that it found.
-        self._last_searches: dict[tuple[str, bool], tuple[str, str]] = {}
+        # By its other arguments: where the last search for a contradiction started, and the line that it found.
+        self._last_searches: dict[tuple[str, bool, tuple[str, ...]], tuple[str, str]] = {}
 
     def change(self, line: str, *, adding: bool) -> None:
         """Add the line, or remove it."""
         self._last_searches.clear()
         self.lines.change(line, adding=adding)
 
-    def has_assertion(self, moment: str, tail: str) -> bool:
-        """Return whether the track has an assertion of this tail at this moment."""
+    def assertion(self, moment: str, tail: str) -> str | None:
+        """Return the track's assertion of this tail at this moment, if it has one."""
         prefix = moment + _ASSERTED + tail
-        return next(self.lines.lines_from(prefix), "").startswith(prefix)
+        line = next(self.lines.lines_from(prefix), "")
+        return line if line.startswith(prefix) else None
 
-    def first_contradiction_after(self, moment: str, tail: str, single_valued: bool) -> str | None:
+    def first_contradiction_after(
+        self, moment: str, tail: str, single_valued: bool, places: tuple[str, ...]
+    ) -> str | None:
         """Return the first line after the moment that contradicts an assertion of this tail, if there is one.
 
         The last search is reused if it passed this moment. A caller that asks in time order therefore pays only once
         for a long run of assertions of the same tail.
         """
         start = moment + _AFTER_ALL
-        last_start, contradiction = self._last_searches.get((tail, single_valued), ("", ""))
+        last_start, contradiction = self._last_searches.get((tail, single_valued, places), ("", ""))
         if not last_start <= start <= contradiction:
             contradiction = _AFTER_ALL
             for line in self.lines.lines_from(start):
-                if _contradicts(line, tail, single_valued):
+                if _contradicts(line, tail, single_valued, places):
                     contradiction = line
                     break
-            self._last_searches[tail, single_valued] = (start, contradiction)
+            self._last_searches[tail, single_valued, places] = (start, contradiction)
         return None if contradiction == _AFTER_ALL else contradiction
 
     def contradiction_in_force(self, moment: str, tail: str, single_valued: bool) -> str | None:
@@ -140,18 +183,25 @@ class Track:
         for line in self.lines.lines_before(moment):
             if other_assertion is not None and line[_MOMENT] != other_assertion[_MOMENT]:
                 break
-            if line[_TAIL] == tail:
+            if line[_TAIL] == tail and line[_STANCE] != _REPLACED:
                 return None if _is_assertion(line) else line
             if other_assertion is None and single_valued and _is_assertion(line):
                 other_assertion = line
         return other_assertion
 
-    def latest_assertions_before(self, moment: str) -> list[str]:
-        """Return the assertions of the last turn before the moment that made any."""
+    def start_of_open_assertions(self, moment: str, tail: str) -> str:
+        """Return the earliest moment whose assertions a new one, of this tail and at this moment, could end.
+
+        That is the last turn with an assertion, unless places nest: "Canada" ends "Graz" across "Austria". The search
+        then goes back to an assertion that is no place, or is of this tail. Either has ended all that this one would.
+        """
+        start = ""
         for line in self.lines.lines_before(moment):
             if _is_assertion(line):
-                return self.assertions_between(line[_MOMENT], line[_MOMENT] + _AFTER_ALL)
-        return []
+                start = line[_MOMENT]
+                if line[_TAIL] == tail or not _places_of(line):
+                    break
+        return start
 
     def next_assertion_moment(self, moment: str) -> str:
         """Return the moment of the first assertion after this moment, or `_AFTER_ALL` if there is none."""
@@ -177,6 +227,11 @@ class Ending(NamedTuple):
     at: datetime
     by: Event
 
+    @classmethod
+    def of(cls, event: Event, said_at: datetime) -> "Ending":
+        """Return the ending that an event gives a fact. It cannot be known before both of them have been told."""
+        return cls(max(event.told_at or event.at, said_at), event)
+
 
 class Timeline:
     """The events of one head and one relation. `echoed` has the assistant's, and `said` has everyone else's."""
@@ -193,15 +248,17 @@ class Timeline:
         self._last_word_cache.clear()
         moment = line[_MOMENT]
         tail = line[_TAIL]
-        if not _is_assertion(line):
+        if line[_STANCE] == _REPLACED:
+            return {EVERY_TAIL}
+        if line[_STANCE] == _NEGATED:
             return {tail}
 
         # An assertion ends the assertions of other tails that come just before it.
-        earlier_lines = track.latest_assertions_before(moment)
+        previous_moment = track.start_of_open_assertions(moment, tail)
+        earlier_lines = track.assertions_between(previous_moment, moment)
         later_lines = []
         if not echo:
             # It also ends the echoes since then, and overrules the echoes that follow it, up to the next assertion.
-            previous_moment = earlier_lines[0][_MOMENT] if earlier_lines else ""
             next_moment = track.next_assertion_moment(moment)
             earlier_lines += self.echoed.assertions_between(previous_moment, moment)
             later_lines = self.echoed.assertions_between(moment, next_moment + _AFTER_ALL)
@@ -210,13 +267,15 @@ class Timeline:
         return (earlier_tails - {tail}) | later_tails
 
     def ending(self, at: datetime, moment: str, tail: str, *, echo: bool) -> Ending | None:
-        """Return how the fact that asserted this tail at this time and moment ends, or None if it still holds.
+        """Return how an assertion of this tail ends, or None if it still holds. It was told at the time `at`.
 
         An echo that goes against what the user last said ends at its own time, so it never holds.
         """
         own_track = self.echoed if echo else self.said
         # Assertions are recorded only for single-valued relations.
-        single_valued = own_track.has_assertion(moment, tail)
+        own_line = own_track.assertion(moment, tail)
+        single_valued = own_line is not None
+        places = _places_of(own_line or "")
         if echo:
             overruling_line = self.said.contradiction_in_force(moment, tail, single_valued)
             if overruling_line is not None:
@@ -225,13 +284,12 @@ class Timeline:
         tracks = [self.said, self.echoed] if echo else [self.said]
         contradictions = []
         for track in tracks:
-            line = track.first_contradiction_after(moment, tail, single_valued)
+            line = track.first_contradiction_after(moment, tail, single_valued, places)
             if line is not None:
                 contradictions.append(line)
         if not contradictions:
             return None
-        earliest = event_of(min(contradictions))
-        return Ending(earliest.at, earliest)
+        return Ending.of(event_of(min(contradictions)), at)
 
     def last_word(self, event: Event, as_of: datetime | None) -> Event:
         """Return the event that stands in this one's place at the time `as_of`, or in the end if that is None.
@@ -253,11 +311,11 @@ class Timeline:
         return last_event
 
     def _successor(self, event: Event, as_of: datetime | None) -> Event | None:
-        """Return the event that had ended this one by the time `as_of`, if any had. Nothing ends a negation."""
-        if event.negated:
+        """Return the event that had ended this one by the time `as_of`, if it is an assertion and any had."""
+        if event.negated or event.replaces:
             return None
-        echo = not self.said.has_assertion(event.moment, event.tail)
-        ending = self.ending(event.at, event.moment, event.tail, echo=echo)
+        echo = self.said.assertion(event.moment, event.tail) is None
+        ending = self.ending(event.told_at or event.at, event.moment, event.tail, echo=echo)
         if ending is None or (as_of is not None and ending.at > as_of):
             return None
         return ending.by

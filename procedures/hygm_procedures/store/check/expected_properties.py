@@ -10,6 +10,7 @@ from typing import Any
 from hygm_procedures.api import values
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import KeyKind
+from hygm_procedures.facts.turn_facts import EVIDENCE_SEPARATOR
 from hygm_procedures.store.graph.key_index import BUCKET_PROPERTIES
 from hygm_procedures.store.graph.protocol import Edge, Node
 from hygm_procedures.store.memory.entities import is_derived
@@ -27,7 +28,16 @@ _VIEWS: dict[KeyKind, type[StoredNode]] = {
 # Entities, timelines and edges have no view that declares their properties.
 _OPTIONAL_ON_ENTITIES = (schema.CONFORMANT, schema.SPELLING)
 _OPTIONAL_ON_TIMELINES = (*TRACKS.keys(), *TRACKS.values())
-_OPTIONAL_ON_DERIVED_EDGES = ("superseded_at", schema.CONFORMANT, schema.SPELLING)
+_OPTIONAL_ON_DERIVED_EDGES = (
+    "superseded_at",
+    "valid_from",
+    "valid_to",
+    "support",
+    schema.CONFORMANT,
+    schema.ENDED_FROM,
+    schema.MARKS,
+    schema.SPELLING,
+)
 
 _DEPEND_ON_HISTORY = (
     "entity_id",
@@ -56,6 +66,9 @@ def wrong_edge_properties(edge: Edge, fresh_edge: Edge) -> dict[str, Any]:
     """Return the right value of each property that an edge has wrong. None means that it should be absent."""
     optional = _OPTIONAL_ON_DERIVED_EDGES if is_derived(fresh_edge) else ()
     expected = dict.fromkeys(optional) | fresh_edge.properties()
+    if "text" in expected and edge.get("text") in str(expected["text"]).split(EVIDENCE_SEPARATOR):
+        # Format 1 kept only one sentence of facts that a merge had made into one.
+        del expected["text"]
     return {name: value for name, value in expected.items() if edge.get(name) != value}
 
 

@@ -26,7 +26,7 @@ _ALWAYS_EXPORTED = (
     "error",
     MESSAGE,
 )
-_EXPORTED_IF_SET = ("append", "anonymous")
+_EXPORTED_IF_SET = ("append", "anonymous", "verify")
 
 
 def export_jobs(jobs: Iterable[Node]) -> list[ArchivedJob]:

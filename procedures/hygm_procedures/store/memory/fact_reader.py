@@ -1,13 +1,14 @@
 """Reads the facts on one entity from its edges. Each edge is one turn's statement of a fact."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from hygm_procedures.core.ids import Id
-from hygm_procedures.core.schema import KEY, MENTIONED_IN, SOURCES
+from hygm_procedures.core.schema import ENDED_FROM, KEY, MARKS, MENTIONED_IN, SOURCES
 from hygm_procedures.core.text import short_hash
 from hygm_procedures.facts import current
 from hygm_procedures.facts.identity import THE_USER
@@ -35,6 +36,35 @@ class FactPeriod:
         turn_hash = short_hash(first.get("session_id"), first.get("turn_id"))[:8]
         return f"{moment}{relation_index:08x}{turn_hash}"
 
+    @property
+    def valid_from(self) -> datetime | None:
+        """Return the earliest start that its statements give."""
+        return min(self._stated("valid_from"), default=None)
+
+    def valid_to(self, *, is_event: bool) -> datetime | None:
+        """Return the latest end that its statements give. A state also ends where its successor says that it began."""
+        ends = [max(stated)] if (stated := self._stated("valid_to")) else []
+        if self.ended_at and not is_event:
+            ends += self._stated(ENDED_FROM)
+        return min(ends, default=None)
+
+    @property
+    def support(self) -> float | None:
+        return max(self._stated("support"), default=None)
+
+    def held_at(self, time: datetime, *, is_event: bool) -> bool:
+        """Tell whether it is known to have held at this time. An event holds from when it happened."""
+        start, end = self.valid_from, self.valid_to(is_event=is_event)
+        if "past" in (self.edges[0].get(MARKS) or ()):
+            return end is not None and current.held_at(time, start, end)
+        if is_event and self.stance == "asserted":
+            # Only a denial supersedes an event, and then it never happened.
+            return not self.ended_at and current.held_at(time, start or self.edges[0].get("valid_at"), None)
+        return current.held_at(time, start or self.edges[0].get("valid_at"), end or self.ended_at)
+
+    def _stated(self, name: str) -> list[Any]:
+        return [value for edge in self.edges if (value := edge.get(name)) is not None]
+
     def evidence(self, session_id: Id | None) -> list[Edge]:
         """Return its statements in one session, or all of them if `session_id` is None."""
         if session_id is None:
@@ -44,19 +74,27 @@ class FactPeriod:
 
 @dataclass(frozen=True)
 class FactFilter:
-    """Which facts a caller wants. None allows any, and `history` includes facts that have ended."""
+    """Which facts a caller wants. None allows any, and `history` includes facts that have ended.
+
+    `is_event` tells whether the relation with a label is an event.
+    """
 
     as_of: datetime | None
     relations: Collection[str] | None
     session_id: Id | None
     stances: Collection[str]
     history: bool
+    held_at: datetime | None
+    is_event: Callable[[str], bool]
 
     def matches(self, period: FactPeriod) -> bool:
         """Check the stance, the ending and the session. The time and the relation are checked on each edge."""
         if period.stance not in self.stances:
             return False
-        if period.ended_at and not self.history:
+        if self.held_at is not None:
+            if not period.held_at(self.held_at, is_event=self.is_event(period.edges[0].type)):
+                return False
+        elif period.ended_at and not self.history:
             return False
         return bool(period.evidence(self.session_id))
 
@@ -140,8 +178,10 @@ class FactReader:
             ended_at = edge.get("superseded_at")
             if not current.has_ended(ended_at, self._filter.as_of):
                 ended_at = None
-            edges_by_period[edge.end.id, edge.get("stance"), ended_at].append(edge)
-        for (_, stance, ended_at), statements in edges_by_period.items():
+            # A past state can end at the same time as a present one, but it is another period.
+            is_past = ended_at is not None and "past" in (edge.get(MARKS) or ())
+            edges_by_period[edge.end.id, edge.get("stance"), ended_at, is_past].append(edge)
+        for (_, stance, ended_at, _), statements in edges_by_period.items():
             period = FactPeriod(statements, stance, ended_at)
             if self._filter.matches(period):
                 period.edges.sort(key=statement_order)

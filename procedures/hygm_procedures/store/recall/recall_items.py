@@ -134,10 +134,13 @@ class RecallItemBuilder:
                 self._add_row(statement, hit.score + FIT_BONUS * fact_fit)
                 if fact.evidence == text:
                     repeated_by.append(_row_key(statement))
-            if statement.ending:
+            # A passage about the past is as true as it ever was.
+            if statement.ending and "past" not in fact.marks:
                 endings.append(statement.ending)
                 self._add_successor(statement, hit.score)
-        item = RecallItem("turn", text, hit.score, source.node, source.turn, min(endings, default=None))
+        item = RecallItem(
+            "turn", text, hit.score, source.node, source.turn, min(endings, key=_ending_order, default=None)
+        )
         return _Passage(item, repeated_by)
 
     def _add_row(self, statement: _Statement, score: float) -> None:
@@ -242,6 +245,10 @@ def _firm_facts_in(source: _LoadedTurn, hit: Hit) -> Iterator[Fact]:
                 break
 
 
+def _ending_order(ending: Ending) -> tuple[datetime, str]:
+    return ending.at, ending.by.as_line()
+
+
 def _is_by_assistant(statement: _Statement) -> bool:
     return current.is_assistant(statement.source.turn.role)
 
@@ -262,6 +269,8 @@ def _wording(turn_facts: TurnFacts, fact: Fact) -> str:
     sentence = f"{head} {fact.relation.replace('_', ' ')} {tail}"
     if fact.stance == "negated":
         sentence = f"It is not so that {sentence}"
+    elif "past" in fact.marks:
+        sentence = f"It was once so that {sentence}"
     return f'{sentence}: "{fact.evidence}"'
 
 

@@ -10,9 +10,9 @@ from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
-from hygm_procedures.store.graph.protocol import Edge, Node
+from hygm_procedures.store.graph.protocol import Edge, Node, all_edges
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import mentions_in, origin_of_span
+from hygm_procedures.store.memory.entities import is_fact, mentions_in, origin_of_span
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.writer import Writer
@@ -117,6 +117,7 @@ class _RelabelBatch:
 
         The younger node is left without a key, and the writer removes it once it has lost its mentions.
         """
+        self._writer.timelines.note_changes_to(edge for edge in all_edges(entity) if is_fact(edge))
         self._memory.nodes.remove_key(entity)
         occupant = self._entities.find(identity)
         if occupant is not None and occupant.id not in self._visited_entity_ids:

@@ -1,0 +1,146 @@
+"""A relation as the verifier sees it: which questions to ask about it, and what their answers mean.
+
+The rules have given it a stance. The verifier checks it in that stance, and corrects the stance where it is certain of
+another. Most relations need one question. More are asked only where they can change the outcome.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hygm_procedures.api.sidecar_messages import Pair, Score
+from hygm_procedures.api.spans import Extraction, Relation, Stance
+from hygm_procedures.facts import endings, tense
+from hygm_procedures.facts.hypotheses import Form, hypothesis, verb_of
+from hygm_procedures.facts.judging import TurnText, marks_of
+from hygm_procedures.facts.pronouns import subject_pronoun
+from hygm_procedures.ontology import verbs
+from hygm_procedures.ontology.statements import is_event, label_words, statement_of
+
+CERTAIN = 0.98
+"""The entailment at which the verifier overrules the rules, or keeps a fact that needs its neighbouring sentences."""
+LIKELY_PLAN = 0.5
+"""The entailment that a plan needs. It is low because a plan is never shown as true, and the model is shy of them."""
+CONTEXT_CHARACTERS = 250
+"""How far a premise reaches to either side of a fact's sentence, in whole sentences."""
+MAX_NAME_CHARACTERS = 200
+
+
+class Check(NamedTuple):
+    """A question about a relation. If the text implies this form of its statement, it is kept in this stance.
+
+    `needs` is the entailment that is enough for that, or None for the verifier's threshold.
+    """
+
+    form: Form
+    stance: Stance
+    needs: float | None = None
+    with_context: bool = False
+
+
+class Claim:
+    """A relation that is being verified. `relation` is replaced as the answers come in."""
+
+    def __init__(self, turn: TurnText, extraction: Extraction, relation: Relation) -> None:
+        self.relation = relation
+        self._turn = turn
+        self._clause = turn.clause(extraction, relation)
+        self._type = turn.relation_type(relation.label)
+        self._is_rebuttal = relation.stance == "negated" and endings.is_rebutted(self._clause)
+        self._sentence = self._own_sentences()
+        self._context = self._sentences_with_context()
+
+    def first_check(self) -> Check:
+        stance = self.relation.stance or "asserted"
+        if stance == "negated":
+            return Check("plain" if self._is_rebuttal else "denied", stance)
+        if "past" in (self.relation.marks or ()):
+            return Check("past", stance)
+        if stance == "asserted":
+            return Check("plain", stance, CERTAIN, with_context=True) if self._context else Check("plain", stance)
+        if self._has_own_verb():
+            # "If I lived in Oslo" implies nothing, but it is plainly about this relation.
+            return Check("wanted" if stance == "planned" else "possible", stance, needs=0)
+        if self.relation.own_stance or tense.CHANGE.search(self._clause.lead):
+            return Check("wanted", stance, LIKELY_PLAN)
+        # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
+        return Check("plain", "asserted", CERTAIN, with_context=True)
+
+    def second_checks(self, first_score: Score, threshold: float) -> Iterator[Check]:
+        """Yield the checks that may still keep a relation that its first check has refused."""
+        relation = self.relation
+        is_state = not is_event(self._type)
+        may_correct = not relation.own_stance and first_score.contradiction >= CERTAIN
+        if relation.stance == "asserted" and not relation.marks:
+            if self._context and first_score.entailment >= threshold:
+                yield Check("plain", "asserted")
+            if is_state and tense.CHANGE.search(self._clause.lead):
+                yield Check("begun", "asserted")
+            if is_state and may_correct:
+                yield Check("stopped", "negated", CERTAIN)  # "Acme let us all go."
+        elif relation.stance == "negated":
+            if is_state:
+                yield Check("stopped", "negated")
+            if may_correct and not self._is_rebuttal:
+                yield Check("plain", "asserted", CERTAIN)  # "I can't get enough of it."
+        elif relation.stance in ("planned", "hypothetical"):
+            yield Check("wanted", relation.stance, LIKELY_PLAN)
+            if relation.marks:
+                yield Check("denied", relation.stance)  # "I cancelled my trip to Rome."
+
+    def pair(self, check: Check) -> Pair:
+        """Return the premise and the hypothesis of a check."""
+        head, tail = (self._turn.words(span)[:MAX_NAME_CHARACTERS] for span in (self._clause.head, self._clause.tail))
+        premise = self._context if check.with_context and self._context else self._sentence
+        return Pair(premise=premise, hypothesis=hypothesis(statement_of(self._type), head, tail, check.form))
+
+    def take_answer(self, check: Check, score: Score, threshold: float) -> None:
+        """Keep the relation in the check's stance if the score is high enough, and otherwise refuse it."""
+        relation = self.relation
+        support = round(score.entailment, 4)
+        needs = threshold if check.needs is None else check.needs
+        if needs == CERTAIN:
+            needs = max(needs, threshold)
+        if score.entailment < needs:
+            # A refused relation shows its score for the stance that the text seemed to take.
+            shown_support = support if check.stance == relation.stance else relation.support
+            self.relation = relation.replace(refused="unsupported", support=shown_support)
+        elif check.stance == relation.stance:
+            self.relation = relation.replace(refused=None, support=support)
+        else:
+            marks = marks_of(self._clause, self._type, check.stance)
+            self.relation = relation.replace(refused=None, support=support, stance=check.stance, marks=marks)
+
+    def _own_sentences(self) -> str:
+        """Return the sentences that hold the two ends. Of a rebuttal, return only the words that it rebuts."""
+        clause, sentences = self._clause, self._turn.sentences
+        start = min(clause.head.start, clause.tail.start)
+        if self._is_rebuttal and start >= clause.sentence_start:
+            return self._turn.text[start : clause.anchor.end + len(clause.rest)]
+        if subject_pronoun(self._turn.words(clause.head)):
+            # Every "I" of a turn is the same person, so it does not matter which of them the model chose.
+            return sentences.around(clause.tail.start, clause.tail.end)
+        return sentences.around(start, max(clause.head.end, clause.tail.end))
+
+    def _sentences_with_context(self) -> str | None:
+        """Return a speaker's fact with the sentences around it, if it has any and they are the speaker's own.
+
+        People spread a fact about themselves over several sentences. Other facts are too many to pay for that.
+        """
+        tail = self._clause.tail
+        if subject_pronoun(self._turn.words(self._clause.head)) not in ("I", "we"):
+            return None
+        start, end = self._turn.sentences.widened(tail.start, tail.end, CONTEXT_CHARACTERS)
+        context = self._turn.text[start:end].strip()
+        if len(context) <= len(self._sentence) or self._turn.quotations.any_within(start, end):
+            return None
+        return context
+
+    def _has_own_verb(self) -> bool:
+        """Tell whether the verb of the label or of the statement, in any form, stands just before the anchor."""
+        own_verbs = {verbs.base_form(label_words(self._type.label)[0]), verb_of(statement_of(self._type))}
+        stems = {verb.removesuffix("e") for verb in own_verbs - {"be", "have", "go"} if verb}
+        for word in re.findall(r"(?<!'d )(?<!would )\b\w+", self._clause.lead)[-4:]:
+            if verbs.base_form(word).removesuffix("ing").removesuffix("e") in stems:
+                return True
+        return False
