@@ -68,6 +68,17 @@ def default_model():
 
 
 @pytest.fixture(scope="session")
+def real_verifier():
+    """Return the default verifier, running in this process."""
+    from hygm_sidecar.verification import EntailmentVerifier
+
+    try:
+        return EntailmentVerifier(Settings(device="cpu"))
+    except ModelUnavailableError as error:
+        pytest.skip(f"the default verifier's weights cannot be had: {error}")
+
+
+@pytest.fixture(scope="session")
 def engine(stand_in):
     return engine_for(stand_in)
 
