@@ -13,22 +13,78 @@ entity_types:
   - {label: Food, identity: chunk, description: "a dish, ingredient or drink"}
   - {label: Pet, identity: global, description: "an animal that somebody keeps"}
   - {label: Topic, identity: chunk, catch_all: true, description: "any other matter under discussion"}
+# The model types museums, brands, services and the subjects of degrees as Organization, so many ranges include it.
 relation_types:
-  - {label: works_for, start_labels: [User, Person], end_labels: [Organization]}
-  - {label: lives_in, start_labels: [User, Person], end_labels: [Location], single_valued: true}
-  - {label: visited, start_labels: [User, Person], end_labels: [Location]}
-  - {label: knows, start_labels: [User, Person], end_labels: [Person]}
-  - {label: studied, start_labels: [User, Person], end_labels: [Subject]}
-  - {label: attended, start_labels: [User, Person], end_labels: [Event]}
-  - {label: practices, start_labels: [User, Person], end_labels: [Activity]}
-  - {label: personal_best, start_labels: [User, Person], end_labels: [Duration]}
-  - {label: bought, start_labels: [User, Person], end_labels: [Product]}
-  - {label: uses, start_labels: [User, Person], end_labels: [Product]}
-  - {label: read_or_watched, start_labels: [User, Person], end_labels: [Media]}
-  - {label: cooked, start_labels: [User, Person], end_labels: [Food]}
-  - {label: has_pet, start_labels: [User, Person], end_labels: [Pet]}
-  - {label: likes, start_labels: [User, Person], end_labels: [Activity, Media, Food, Product, Topic]}
-  - {label: happened_on, start_labels: [Event], end_labels: [Date]}
-  - {label: starts_at, start_labels: [Event, Activity], end_labels: [TimeWindow]}
-  - {label: costs, start_labels: [Product, Event], end_labels: [Money]}
-  - {label: has_quantity, start_labels: [User, Person], end_labels: [Quantity]}
+  - label: works_for
+    statement: "{head} works for {tail}."
+    start_labels: [User, Person]
+    end_labels: [Organization]
+  - label: lives_in
+    statement: "{head} lives in {tail}."
+    start_labels: [User, Person]
+    end_labels: [Location]
+    single_valued: true
+  - label: visited
+    statement: "{head} went to {tail} in person."
+    start_labels: [User, Person]
+    end_labels: [Location, Organization]
+  - label: knows
+    statement: "{head} knows a person called {tail}."
+    start_labels: [User, Person]
+    end_labels: [Person]
+  - label: studied
+    statement: "{head} studied {tail}."
+    start_labels: [User, Person]
+    end_labels: [Subject, Organization]
+  - label: attended
+    statement: "{head} attended {tail}."
+    start_labels: [User, Person]
+    end_labels: [Event, Organization]
+  - label: practices
+    statement: "{head} does {tail} as a sport or hobby."
+    start_labels: [User, Person]
+    end_labels: [Activity]
+  - label: personal_best
+    statement: "{head} has a personal best of {tail}."
+    start_labels: [User, Person]
+    end_labels: [Duration]
+  - label: bought
+    statement: "{head} bought {tail}."
+    start_labels: [User, Person]
+    end_labels: [Product]
+  - label: uses
+    statement: "{head} uses {tail}."
+    start_labels: [User, Person]
+    end_labels: [Product, Organization]
+  - label: read_or_watched
+    statement: "{head} read or watched {tail}."
+    start_labels: [User, Person]
+    end_labels: [Media]
+  - label: cooked
+    statement: "{head} cooked {tail}."
+    start_labels: [User, Person]
+    end_labels: [Food]
+  - label: has_pet
+    statement: "{head} has {tail} as a pet."
+    start_labels: [User, Person]
+    end_labels: [Pet]
+  - label: likes
+    statement: "{head} likes {tail}."
+    start_labels: [User, Person]
+    end_labels: [Activity, Media, Food, Product, Topic, Organization]
+  - label: happened_on
+    statement: "{head} was {tail}."
+    start_labels: [Event]
+    end_labels: [Date]
+  - label: starts_at
+    statement: "{head} is at {tail}."
+    start_labels: [Event, Activity]
+    end_labels: [TimeWindow]
+  - label: costs
+    statement: "{head} costs {tail}."
+    start_labels: [Product, Event]
+    end_labels: [Money]
+  - label: has_quantity
+    statement: "{head} has {tail}."
+    start_labels: [User, Person]
+    end_labels: [Quantity]

@@ -113,7 +113,10 @@ def _new_type(catalog: Catalog, change: Change) -> Type:
     for side in SIDES:
         fields[side] = unique(_active_type(catalog, "node", end).label for end in fields[side])
     if change.opposite is not None:
-        fields["opposite"] = _active_type(catalog, "relation", tidy_label(change.opposite)).label
+        # A retired opposite is allowed, as it may return. An unknown one is refused when the result is validated.
+        name = tidy_label(change.opposite)
+        opposite = catalog.find("relation", name)
+        fields["opposite"] = opposite.label if opposite else name
     return RelationType.model_validate(fields)
 
 

@@ -54,7 +54,7 @@ def _edited_fields(old_types: list[Type], new: Type, before: Catalog, after: Cat
 
     A difference that comes only from merging, adding or retiring types does not count.
     """
-    skipped_fields = {"label", "aliases", "pinned", *SIDES}
+    skipped_fields = {"label", "aliases", "pinned", "opposite", *SIDES}
     fields = []
     for name in type(new).model_fields:
         if name not in skipped_fields and all(getattr(old, name) != getattr(new, name) for old in old_types):
@@ -65,8 +65,22 @@ def _edited_fields(old_types: list[Type], new: Type, before: Catalog, after: Cat
         fields.append("aliases")
     if isinstance(new, RelationType):
         old_relations = [old for old in old_types if isinstance(old, RelationType)]
+        if _is_opposite_edited(old_relations, new, before, after):
+            fields.append("opposite")
         fields += [side for side in SIDES if _is_side_edited(old_relations, new, side, before, after)]
     return fields
+
+
+def _is_opposite_edited(old_relations: list[RelationType], new: RelationType, before: Catalog, after: Catalog) -> bool:
+    """Return whether a relation names another opposite than before. One that was renamed or retired is the same."""
+
+    def opposite_in_after(relation: Type | None) -> Type | None:
+        if isinstance(relation, RelationType) and relation.opposite:
+            return after.find("relation", relation.opposite)
+        return None
+
+    # An active relation does not show a retired opposite, so each is looked up among the known types.
+    return all(opposite_in_after(before.by_name[old.ref]) is not opposite_in_after(new) for old in old_relations)
 
 
 def _is_side_edited(

@@ -12,24 +12,26 @@ MAX_STATEMENT_CHARACTERS = 200
 
 _PLACEHOLDER_OR_BRACE = re.compile(r"\{[^{}]*\}|[{}]")
 _WORD_BOUNDARY = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
-_PREPOSITIONS = {"about", "as", "at", "by", "for", "from", "in", "of", "on", "to", "with"}
+_PREPOSITION = re.compile("about|after|as|at|before|by|for|from|in|into|near|of|on|to|under|with|within")
 _PASSIVE_PREPOSITIONS = ("in", "by", "to", "with")
-"""After one of these, a word such as "located" or "married" describes a state."""
-_PLAIN_VERBS = {
-    "can",
-    "dislike",
-    "hate",
-    "have",
-    "know",
-    "like",
-    "live",
-    "love",
-    "own",
-    "prefer",
-    "use",
-    "want",
-    "work",
-}
+"""After one of these, a word such as "covered" or "enrolled" describes a state."""
+_ALWAYS_A_STATE = re.compile("based|called|interested|located|married|named|related")
+_PASSIVE_EVENT = re.compile("(?:authored|composed|created|directed|discovered|founded|invented|published|written) by")
+_ACTIVE_EVENT = re.compile(
+    "(?:arrived|died|lived|participated|starred|stayed|worked) in|(?:listened|moved|talked|travell?ed) to|worked with"
+)
+"""These have the form of a passive, such as "located in", but are not one."""
+_PLAIN_VERB = re.compile(
+    "belong|dislike|enjoy|hate|have|know|like|live|love|own|prefer|speak|study|teach|use|want|work"
+)
+_ONGOING_VERB = re.compile("attending|dating|following|learning|reading|studying|taking|using|watching")
+_PLURAL_NOUN = re.compile(
+    "allergies|authors|children|colleagues|customers|employees|founders|friends|goals|hobbies|ingredients|interests"
+    "|languages|members|parents|pets|relatives|siblings|skills|sports|students|tags|topics"
+)
+"""By its spelling alone, such a word could be a verb."""
+_SINGULAR_NOUN = re.compile("news|series|species")
+_NO_ARTICLE_BEFORE_OF = re.compile("afraid|ahead|aware|capable|east|fond|in|inside|north|outside|part|proud|south|west")
 
 
 def statement_of(relation: RelationType) -> str:
@@ -40,16 +42,10 @@ def statement_of(relation: RelationType) -> str:
 def statement_from_label(label: str) -> str:
     """Return a statement for a label such as `lives_in`, `memberOf` or `personal_best`."""
     words = label_words(label)
-    phrase = " ".join(words)
-    if words[0] == "born":
-        return f"{HEAD} was {phrase} {TAIL}."
-    if words[0] == "has" and len(words) > 1:
-        return f"{HEAD} has the {' '.join(words[1:])} {TAIL}."
-    if verbs.is_present(words[0]) or words[0] in _PLAIN_VERBS or _names_an_event(words):
-        return f"{HEAD} {phrase} {TAIL}."
-    if words[-1] in _PREPOSITIONS:
-        return f"{HEAD} is {phrase} {TAIL}."
-    return f"{HEAD}'s {phrase} is {TAIL}."
+    if predicate := _predicate(words):
+        return f"{HEAD} {predicate} {TAIL}."
+    verb = "include" if _PLURAL_NOUN.fullmatch(words[-1]) else "is"
+    return f"{HEAD}'s {' '.join(words)} {verb} {TAIL}."
 
 
 def is_event(relation: RelationType) -> bool:
@@ -80,9 +76,39 @@ def statement_problems(statement: str) -> Iterator[str]:
         yield f"has more than {MAX_STATEMENT_CHARACTERS} characters; write one short sentence"
 
 
+def _predicate(words: list[str]) -> str | None:
+    """Return the words that go between the head and the tail, or None if the label is only a noun."""
+    first, *rest = words
+    phrase = " ".join(words)
+    ends_in_preposition = _PREPOSITION.fullmatch(words[-1])
+    if first == "has" and rest:
+        needs_article = not (ends_in_preposition or rest[0] in ("a", "an", "the") or verbs.is_participle(rest[-1]))
+        return f"has the {' '.join(rest)}" if needs_article else phrase
+    if _names_an_event(words):
+        is_passive = first == "born" or (first != "was" and rest[:1] in (["by"], ["of"]))
+        return f"was {phrase}" if is_passive else phrase
+    if first == "can" or (verbs.is_present(first) and not _is_noun(first)):
+        return phrase
+    if _PLAIN_VERB.fullmatch(first) and (not rest or ends_in_preposition):
+        return " ".join([verbs.present_form(first), *rest])
+    if rest[-1:] == ["of"] and not (_NO_ARTICLE_BEFORE_OF.fullmatch(first) or verbs.is_participle(first)):
+        article = "an" if re.match("[aeio]", first) else "a"
+        return f"is {article} {phrase}"
+    if ends_in_preposition or _ONGOING_VERB.fullmatch(phrase) or _ALWAYS_A_STATE.fullmatch(first):
+        return f"is {phrase}"
+    return None
+
+
+def _is_noun(word: str) -> bool:
+    return bool(_PLURAL_NOUN.fullmatch(word) or _SINGULAR_NOUN.fullmatch(word))
+
+
 def _names_an_event(words: list[str]) -> bool:
     verb = words[0]
-    if verb == "born":
+    phrase = " ".join(words)
+    if verb == "born" or _PASSIVE_EVENT.fullmatch(phrase) or _ACTIVE_EVENT.fullmatch(phrase):
         return True
+    if len(words) > 1 and _ALWAYS_A_STATE.fullmatch(verb):
+        return False
     is_passive = verb.endswith("ed") and len(words) == 2 and words[1] in _PASSIVE_PREPOSITIONS
     return verbs.is_past(verb) and not is_passive

@@ -7,10 +7,17 @@ from collections.abc import Set
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.types import SIDES, Ontology, Ref, RelationType, Type
 
+_FIELDS_SINCE_FORMAT_2 = ("statement", "aspect", "opposite")
+"""These count in a digest only where they are set, so that an unchanged source keeps its stored digest."""
+
 
 def digest(model: Ontology) -> str:
     """Return a hash of the ontology. Two sources that differ only in comments and layout have the same hash."""
-    return hashlib.sha256(pinned(model).model_dump_json().encode()).hexdigest()
+    unset_fields = {}
+    for index, relation in enumerate(model.relation_types):
+        unset_fields[index] = {name for name in _FIELDS_SINCE_FORMAT_2 if getattr(relation, name) is None}
+    text = pinned(model).model_dump_json(exclude={"relation_types": unset_fields})
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def pinned(model: Ontology) -> Ontology:
@@ -40,6 +47,9 @@ def supply(base: Catalog, model: Ontology, *, keep_learned: bool) -> Catalog:
         old = old.replace(aliases=tuple(alias for alias in old.aliases if not loaded.find(old.kind, alias)))
         if isinstance(old, RelationType):
             old = old.with_renamed_ends(node_labels)
+            # The opposite may be named by an alias that the loaded ontology drops. Its label always stays known.
+            if old.opposite and (opposite := base.find("relation", old.opposite)):
+                old = old.replace(opposite=opposite.label)
 
         successor = loaded.find(old.kind, old.label)
         ref = successor.ref if successor else old.ref

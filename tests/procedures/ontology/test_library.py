@@ -1,6 +1,8 @@
 import pytest
 
+from hygm_procedures.ontology import verbs
 from hygm_procedures.ontology.manual import ManualStrategy, bundled
+from hygm_procedures.ontology.statements import is_event
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +44,23 @@ def test_shared_labels_agree_with_the_default(draft, default):
     shared = [type_ for type_ in draft.model.types if type_.ref in default]
     assert {"Organization", "Location", "Event"} <= {type_.label for type_ in shared}
     assert shared == [default[type_.ref] for type_ in shared]
+
+
+def test_every_statement_starts_with_its_head_and_a_verb_whose_tense_is_the_aspect(draft):
+    for relation in draft.model.relation_types:
+        head, verb, *_ = relation.statement.split()
+        assert head == "{head}", relation.label
+        assert verbs.is_past(verb) if is_event(relation) else verbs.is_present(verb), relation.label
+
+
+def test_each_of_two_opposites_names_the_other(draft):
+    opposites = {relation.label: relation.opposite for relation in draft.model.relation_types if relation.opposite}
+    assert opposites["owns"] == "sold"
+    assert opposites == {opposite: label for label, opposite in opposites.items()}
+
+
+def test_longmemeval_words_its_relations_as_the_default_and_the_library_do(draft, default):
+    known = {type_.ref: type_ for type_ in draft.model.types} | default
+    for relation in ManualStrategy().create_model(bundled("longmemeval")).model.relation_types:
+        assert relation.statement == known[relation.ref].statement
+        assert ("Organization" in relation.end_labels) == ("Organization" in known[relation.ref].end_labels)

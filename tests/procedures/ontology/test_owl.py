@@ -198,3 +198,33 @@ def test_one_vocabulary_in_two_syntaxes_is_one_model():
 def test_owl_xml_is_named():
     with pytest.raises(InvalidOntologyError, match="this is OWL/XML"):
         sources.read(read_text(public("ontologies/primer.owx")))
+
+
+def test_a_property_gets_a_statement_from_its_label_or_its_name_even_if_it_is_renamed():
+    more = ':memberOf a owl:ObjectProperty . :P1 a owl:ObjectProperty ; rdfs:label "looks {after}" .'
+    model = sources.read(PETS + more).model
+    assert {relation.label: relation.statement for relation in model.relation_types} == {
+        "P1": "{head} looks after {tail}.",
+        "guards": "{head} guards {tail}.",
+        "looks_after": "{head} looks after {tail}.",
+        "memberOf": "{head} is a member of {tail}.",
+        "near": "{head} is near {tail}.",
+    }
+
+
+OPPOSITES = """
+relation_types:
+  - {label: owns, start_labels: [Person]}
+  - {label: sold, start_labels: [Person], statement: '{head} sold "{tail}" à bas prix.', aspect: state, opposite: owns}
+"""
+
+
+def test_an_export_keeps_statement_aspect_and_opposite_and_adds_none():
+    model = sources.read(OPPOSITES).model
+    assert sources.read(to_turtle(model)).model.relation_types == model.relation_types
+
+
+def test_a_subset_drops_an_opposite_that_was_not_picked():
+    draft = sources.read(to_turtle(sources.read(OPPOSITES).model), None, None, ("sold",))
+    assert [relation.opposite for relation in draft.model.relation_types] == [None]
+    assert draft.warnings == ("'sold' loses its opposite 'owns', which was not picked",)

@@ -54,8 +54,7 @@ class LibraryStrategy:
         for node_type, catch_alls in node_types.items():
             relations = inherited_relations(catalog, catch_alls)
             changes.append(_addition(node_type, catalog, start_of=relations.start_of, end_of=relations.end_of))
-        for relation_type in trials.best_relations(list(node_types)):
-            changes.append(_addition(relation_type, catalog))
+        changes.extend(relation_additions(trials.best_relations(list(node_types)), catalog))
         changes.extend(_merges(observation))
         return changes
 
@@ -168,12 +167,25 @@ def _in_trial_groups(types: Sequence[AnyType]) -> Iterator[Sequence[AnyType]]:
         yield types[start : start + TYPES_PER_TRIAL]
 
 
+def relation_additions(relation_types: Sequence[RelationType], catalog: Catalog) -> Iterator[Change]:
+    """Yield the changes that add these relations, each with its opposite only if the user has that by then.
+
+    In the library, each of two opposites names the other. So whichever is added second links the two.
+    """
+    known_names = {ref.label for ref in catalog.by_name if ref.kind == "relation"}
+    for relation_type in relation_types:
+        if relation_type.opposite not in known_names:
+            relation_type = relation_type.replace(opposite=None)
+        yield _addition(relation_type, catalog)
+        known_names.add(relation_type.label)
+
+
 def _addition(new_type: Type, catalog: Catalog, **other_fields: object) -> Change:
     """Return the change that adds a type. A type from the pool needs only its label, as its definition is stored."""
     copied_fields = {"label"}
     if new_type.ref not in catalog.pooled:
-        copied_fields |= {"description", "identity", "single_valued", *SIDES}
-    definition = new_type.model_dump(include=copied_fields)
+        copied_fields |= {"description", "identity", "single_valued", *SIDES, "statement", "aspect", "opposite"}
+    definition = new_type.model_dump(include=copied_fields, exclude_none=True)
     return Change.model_validate({"op": "add", "kind": new_type.kind, **definition, **other_fields})
 
 

@@ -80,7 +80,7 @@ def _new_turns_of(sessions: Sequence[DeltaSession]) -> list[Turn]:
 
 
 def _without_unused_additions(changes: list[Change], observation: Observation) -> list[Change]:
-    """Drop every change to a new type that found nothing, and remove that type from the remaining changes' ends."""
+    """Drop every change to a new type that found nothing, and remove that type from the remaining changes."""
     counts = observation.counts()
     unused = set()
     for change in changes:
@@ -90,12 +90,14 @@ def _without_unused_additions(changes: list[Change], observation: Observation) -
             counted_ref = observation.catalog.by_name[ref].ref
             if not counts[counted_ref]:
                 unused.add(ref)
-    return [_without_endpoints(change, unused) for change in changes if Ref(change.kind, change.label) not in unused]
+    return [_without_types(change, unused) for change in changes if Ref(change.kind, change.label) not in unused]
 
 
-def _without_endpoints(change: Change, unwanted: set[Ref]) -> Change:
-    """Return a copy of the change without these node types in its start and end labels."""
-    update: dict[str, tuple[str, ...]] = {}
+def _without_types(change: Change, unwanted: set[Ref]) -> Change:
+    """Return a copy of the change without these types in its start and end labels, or as its opposite."""
+    update: dict[str, tuple[str, ...] | None] = {}
+    if change.opposite and Ref("relation", change.opposite) in unwanted:
+        update["opposite"] = None
     for side in SIDES:
         labels = getattr(change, side)
         if labels:

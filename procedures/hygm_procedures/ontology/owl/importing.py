@@ -13,9 +13,10 @@ from hygm_procedures.core import limits
 from hygm_procedures.core.errors import InvalidOntologyError, validation_problems
 from hygm_procedures.ontology.labels import PERSON, USER
 from hygm_procedures.ontology.manual import Draft, core_types, with_core
-from hygm_procedures.ontology.owl.naming import by_precedence, choose_labels, local_name, preferred_text
+from hygm_procedures.ontology.owl.naming import by_precedence, choose_labels, local_name, preferred_text, wanted_label
 from hygm_procedures.ontology.owl.parsing import parse
 from hygm_procedures.ontology.owl.terms import HYGM, Terms
+from hygm_procedures.ontology.statements import MAX_STATEMENT_CHARACTERS, statement_from_label
 from hygm_procedures.ontology.syntax import RdfSyntax, recognise
 from hygm_procedures.ontology.types import SIDES, NodeType, Ontology, RelationType, Type
 from hygm_procedures.ontology.validation import validate_model
@@ -56,7 +57,7 @@ class _Importer:
         self._problems: list[str] = []
         self._header = min(graph.subjects(RDF.type, OWL.Ontology), key=str, default=HYGM.ontology)
         self._derive = preferred_text(graph, self._header, HYGM.derive)
-        # Only our own export has this annotation. Its endpoints and descriptions are taken exactly as they are.
+        # Only our own export has this annotation. Its types are taken exactly as they are.
         self._is_hygm_export = bool(self._derive)
 
     def read(self) -> Draft:
@@ -75,6 +76,8 @@ class _Importer:
         if picked_everything and self._terms.other_properties:
             left_out = len(self._terms.other_properties)
             self._warnings.append(f"{left_out} properties that do not link two classes were left out")
+        if not picked_everything:
+            types = self._without_unpicked_opposites(types)
 
         header = Ontology(
             name=preferred_text(self._graph, self._header, RDFS.label) or None,
@@ -131,9 +134,28 @@ class _Importer:
                 sides_by_property[term] = sides
         relation_types = []
         for term, label in choose_labels(self._graph, "relation", sides_by_property, self._warnings).items():
-            if relation_type := self._build_type(RelationType, term, label, sides_by_property[term]):
+            defaults = {**sides_by_property[term], "statement": self._statement(term)}
+            if relation_type := self._build_type(RelationType, term, label, defaults):
                 relation_types.append(relation_type)
         return relation_types
+
+    def _statement(self, term: URIRef) -> str | None:
+        """Return a statement in the property's own words, which its label loses if it has to be renamed."""
+        if self._is_hygm_export:
+            return None
+        statement = statement_from_label(wanted_label(self._graph, "relation", term))
+        return statement if len(statement) <= MAX_STATEMENT_CHARACTERS else None
+
+    def _without_unpicked_opposites(self, types: list[Type]) -> list[Type]:
+        """Return the types without the opposites that were not picked, and add a warning for each of those."""
+        picked_names = {name for type_ in types if isinstance(type_, RelationType) for name in type_.names}
+        kept_types = []
+        for type_ in types:
+            if isinstance(type_, RelationType) and type_.opposite and type_.opposite not in picked_names:
+                self._warnings.append(f"{type_.label!r} loses its opposite {type_.opposite!r}, which was not picked")
+                type_ = type_.replace(opposite=None)
+            kept_types.append(type_)
+        return kept_types
 
     def _sides(self, term: URIRef, node_labels: Mapping[URIRef, str]) -> dict[str, list[str]] | None:
         """Return a property's `start_labels` and `end_labels`, or None if no picked class fits one of its sides."""

@@ -48,12 +48,17 @@ def by_precedence(graph: Graph, terms: Iterable[URIRef]) -> list[URIRef]:
     return sorted(terms, key=precedence)
 
 
+def wanted_label(graph: Graph, kind: Kind, term: URIRef) -> str:
+    """Return the label that a term's `rdfs:label`, or else its local name, gives. It may be taken or reserved."""
+    return _as_label(kind, preferred_text(graph, term, RDFS.label), term)
+
+
 def choose_labels(graph: Graph, kind: Kind, terms: Iterable[URIRef], warnings: list[str]) -> dict[URIRef, str]:
     """Return a distinct label for each term, and add a warning for each term that cannot have its own."""
     labels: dict[URIRef, str] = {}
     taken: set[str] = set()
     for term in by_precedence(graph, terms):
-        wanted = _as_label(kind, preferred_text(graph, term, RDFS.label), term)
+        wanted = wanted_label(graph, kind, term)
         label = next(candidate for candidate in _candidate_labels(kind, wanted, term) if candidate not in taken)
         labels[term] = label
         taken.add(label)

@@ -6,7 +6,7 @@ import pytest
 from hygm_client.corpus import insight_drafts
 from hygm_client.llm.endpoint import _post, ask
 from hygm_client.local import temp_servers
-from hygm_client.worker.growth.llm import Reply
+from hygm_client.worker.growth.llm import Reply, _relation_addition
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
 from tests.support.llm import completion
@@ -76,6 +76,22 @@ def test_a_bad_reply_fails_that_run_only_and_the_watermark_stays(client, sidecar
     assert "xyzzy" not in job.error
     llm.reply = completion(EMPTY | {"add_node_types": [PET]})
     assert [entry.label for entry in derive(client, sidecar, llm.url)[-1].changelog] == ["Pet"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "statement"),
+    [
+        ({"statement": "{head} keeps {tail} as a pet."}, "{head} keeps {tail} as a pet."),
+        ({"statement": "{head} keeps {pet}."}, None),
+        ({"statement": "{head} keeps Fido and {tail}."}, None),
+        ({"statement": None}, None),
+        ({}, None),
+    ],
+)
+def test_a_new_relation_keeps_its_statement_only_if_that_is_plain(fields, statement):
+    relation = {"label": "keeps", "start_labels": ["User"], "end_labels": ["Topic"], **fields}
+    (proposed,) = Reply.model_validate(EMPTY | {"add_relations": [relation]}).add_relations
+    assert _relation_addition(proposed).statement == statement
 
 
 @pytest.fixture

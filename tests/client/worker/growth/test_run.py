@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from hygm_client.worker.growth.library import LibraryStrategy
+from hygm_client.worker.growth.library import LibraryStrategy, library, relation_additions
 from hygm_client.worker.growth.run import run_derivation
 from hygm_procedures import calls
 from hygm_procedures.api.derivation_runs import Delta
@@ -15,8 +15,8 @@ from hygm_procedures.api.sidecar_messages import ExtractResponse
 from hygm_procedures.api.spans import Extraction, Span
 from hygm_procedures.core.errors import StaleOutputError
 from hygm_procedures.core.settings import Settings
-from hygm_procedures.ontology.catalog import catalog_from_json
-from hygm_procedures.ontology.changes import Change
+from hygm_procedures.ontology.catalog import Catalog, catalog_from_json
+from hygm_procedures.ontology.changes import Change, apply
 from hygm_procedures.ontology.manual import is_core
 from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from tests.support.changes import add, change_to, retire
@@ -100,6 +100,34 @@ def test_types_that_keep_firing_on_the_same_names_or_ends_are_merged(runs):
     runs.host.call("ingest", "ada", "s", [*turns, said("[I|User] [Dyn|Organization]", ("works_for", 0, 1))])
     assert log(runs.once(LibraryStrategy())) == [("merge", "Firm"), ("merge", "employed_by")]
     assert {label for label, _ in runs.host.picture().entities()} == {"Organization"}
+
+
+def library_relations(*labels):
+    return [Catalog(library()).find("relation", label) for label in labels]
+
+
+def with_library_relations(*proposals):
+    catalog = Catalog(library().replace(relation_types=()))
+    for labels in proposals:
+        for change in list(relation_additions(library_relations(*labels), catalog)):
+            catalog = apply(catalog, Change.model_validate_json(change.model_dump_json(exclude_unset=True)))
+    return catalog
+
+
+def test_a_library_relation_comes_with_its_statement_and_aspect_and_without_an_absent_opposite():
+    (added,) = with_library_relations(["quit_habit"]).active.relation_types
+    assert (added.statement, added.aspect, added.opposite) == ("{head} gave up {tail}.", "event", None)
+
+
+@pytest.mark.parametrize("proposals", [[["owns", "sold"]], [["owns"], ["sold"]], [["sold"], ["owns"]]])
+def test_library_opposites_are_linked_in_whichever_order_they_are_added(proposals):
+    assert with_library_relations(*proposals).opposites == {"owns": {"sold"}, "sold": {"owns"}}
+
+
+def test_a_relation_is_still_added_when_its_opposite_never_fires(runs):
+    runs.host.call("ingest", "ada", "s", [said("[I|User] [Acme|Organization]", ("left", 0, 1))])
+    version = runs.once(Proposing(add("joined"), add("left", opposite="joined")))
+    assert (version["status"], log(version)) == ("adopted", [("add", "left")])
 
 
 def test_an_addition_that_never_fires_is_dropped_and_the_run_still_stores_its_counts(runs):
