@@ -11,6 +11,7 @@ services:
       HYGM_SIDECAR_URL: http://sidecar:8642
       HYGM_SIDECAR_TOKEN:
       HYGM_SIDECAR_TIMEOUT:
+      HYGM_VERIFIER:
       HYGM_LABEL_PREFIX:
       HYGM_DEFAULT_ONTOLOGY:
       HYGM_REVIEW:
@@ -33,8 +34,11 @@ services:
       HYGM_SIDECAR_TOKEN:
       HYGM_MODEL:
       HYGM_MODEL_REVISION:
+      HYGM_VERIFIER:
+      HYGM_VERIFIER_THRESHOLD:
       HYGM_EMBEDDING_MODEL:
       HF_TOKEN:
+      HF_HUB_OFFLINE:
     volumes: ["models:/home/hygm/.cache"]
     restart: unless-stopped
 
@@ -47,6 +51,7 @@ services:
       HYGM_PASSWORD: ${MEMGRAPH_PASSWORD:-}
       HYGM_SIDECAR_URL: http://sidecar:8642
       HYGM_SIDECAR_TOKEN:
+      HYGM_VERIFIER:
       HYGM_LLM_URL:
       HYGM_LLM_MODEL:
       HYGM_LLM_KEY:

@@ -17,7 +17,7 @@ WORKDIR /home/hygm
 ENV HYGM_SIDECAR_HOST=0.0.0.0
 EXPOSE 8642
 
-# The first start downloads the model.
+# The first start downloads the model and the verifier into ~/.cache.
 HEALTHCHECK --interval=5s --start-period=30m \
   CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8642/ready', timeout=3)"]
 

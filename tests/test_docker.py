@@ -41,9 +41,9 @@ def test_compose_sets_only_settings_that_exist_and_points_memgraph_at_the_sideca
 @pytest.mark.parametrize(
     ("service", "names"),
     [
-        ("memgraph", ["skip_assistant", "recall_index", "recall_cache_mb", "recall_timeout"]),
-        ("sidecar", ["embedding_model"]),
-        ("worker", ["llm_timeout"]),
+        ("memgraph", ["skip_assistant", "recall_index", "recall_cache_mb", "recall_timeout", "verifier"]),
+        ("sidecar", ["embedding_model", "verifier", "verifier_threshold"]),
+        ("worker", ["llm_timeout", "verifier"]),
     ],
 )
 def test_compose_passes_a_setting_on_to_the_service_that_reads_it(service, names):

@@ -42,7 +42,7 @@ def histories(tmp_path):
 
 def test_two_histories_become_two_conformant_graphs(start_server, stand_in, histories):
     files, sessions_and_turns = histories
-    with temp_servers.sidecar(STAND_IN) as url:
+    with temp_servers.sidecar(STAND_IN, {"HYGM_VERIFIER": "off"}) as url:
         uri = start_server(HYGM_SIDECAR_URL=url)
         hygm("setup", "--uri", uri)
         for user, file in files.items():

@@ -152,7 +152,7 @@ def test_an_installed_package_runs_the_main_job(origin, wheel, inside, stand_in,
     assert f"hygm-memgraph[owl] @ {'file' if origin == 'wheel' else 'git+file'}://" in output
     monkeypatch.setattr(sys, "executable", str(outside.python))
     with (
-        temp_servers.sidecar(str(stand_in.folder)) as url,
+        temp_servers.sidecar(str(stand_in.folder), {"HYGM_VERIFIER": "off"}) as url,
         temp_servers.memgraph(
             {"HYGM_SIDECAR_URL": url, "PYTHONPATH": str(inside.packages)},
             [f"--query-modules-directory={tmp_path / 'modules'}"],

@@ -31,7 +31,7 @@ jobs:
           path: |
             ~/.cache/hygm
             ~/.cache/huggingface
-          key: models-${{ hashFiles('sidecar/hygm_sidecar/stand_in/**') }}
+          key: models-${{ hashFiles('sidecar/hygm_sidecar/stand_in/**', 'procedures/hygm_procedures/core/settings.py') }}
       - name: Build our image, so that the real-server tests cannot be skipped
         run: docker build --build-arg "MEMGRAPH_VERSION=$HYGM_TEST_MEMGRAPH" --file docker/memgraph.Dockerfile .
       - run: make test

@@ -1,20 +1,16 @@
 """The sidecar's HTTP routes."""
 
-import asyncio
 import secrets
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from prometheus_client import CONTENT_TYPE_LATEST, Counter, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from hygm_procedures import __version__
 from hygm_procedures.api.sidecar_client import QUESTION_HEADER, VERIFIER_DID_NOT_LOAD, Embedder
@@ -31,16 +27,10 @@ from hygm_procedures.api.sidecar_messages import (
     VerifyResponse,
 )
 from hygm_procedures.api.values import ValuesRequest, ValuesResponse
-from hygm_procedures.core.errors import (
-    HygmError,
-    InvalidArgumentError,
-    SidecarBusyError,
-    SidecarFailedError,
-    field_path,
-    field_problem,
-)
 from hygm_procedures.core.text import storable
 from hygm_sidecar import metrics, places, priority, values
+from hygm_sidecar.error_responses import add_error_handlers
+from hygm_sidecar.jobs import run_job
 from hygm_sidecar.request_size import SizeLimit
 from hygm_sidecar.verification import EntailmentVerifier
 
@@ -50,22 +40,6 @@ if TYPE_CHECKING:
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]
 Result = TypeVar("Result")
-Response_co = TypeVar("Response_co", covariant=True)
-
-# Any other error of ours is the caller's, and gets 422.
-_STATUSES: dict[type[HygmError], int] = {
-    SidecarBusyError: HTTPStatus.TOO_MANY_REQUESTS,
-    SidecarFailedError: HTTPStatus.INTERNAL_SERVER_ERROR,
-}
-
-
-class _Job(Protocol[Response_co]):
-    """A request that is waiting for the extractor or for the verifier."""
-
-    @property
-    def done(self) -> "Future[None]": ...
-
-    def response(self) -> Response_co: ...
 
 
 def create_app(
@@ -84,7 +58,7 @@ def create_app(
     def loaded_engine() -> "Engine":
         """Return the engine, or answer 503 if it is not loaded."""
         if not loading.done() or loading.exception():
-            raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "[sidecar_unavailable] the model is not loaded yet")
+            raise _unavailable("the models (HYGM_MODEL and HYGM_VERIFIER) are not loaded yet")
         return loading.result()
 
     def loaded_verifier() -> EntailmentVerifier | None:
@@ -92,11 +66,9 @@ def create_app(
         if verifier_loading is None:
             return None
         if not verifier_loading.done():
-            raise HTTPException(
-                HTTPStatus.SERVICE_UNAVAILABLE, "[sidecar_unavailable] the verifier (HYGM_VERIFIER) is not loaded yet"
-            )
+            raise _unavailable("the verifier (HYGM_VERIFIER) is not loaded yet")
         if verifier_loading.exception():
-            raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, f"[sidecar_unavailable] {VERIFIER_DID_NOT_LOAD}")
+            raise _unavailable(VERIFIER_DID_NOT_LOAD)
         return verifier_loading.result()
 
     def verifier_problem() -> str | None:
@@ -139,7 +111,7 @@ def create_app(
     async def extract(request: ExtractRequest, connection: Request) -> ExtractResponse:
         submit = partial(loaded_engine().submit, request.ontology, request.texts)
         loaded_verifier()  # An ingest could not finish without it, so the extractor's time would be wasted.
-        return await _run_job(submit, connection, metrics.REQUESTS, metrics.REQUEST_SECONDS)
+        return await run_job(submit, connection, metrics.REQUESTS, metrics.REQUEST_SECONDS)
 
     @api.post("/verify")
     async def verify(request: VerifyRequest, connection: Request) -> VerifyResponse:
@@ -147,7 +119,7 @@ def create_app(
         if verifier is None:
             return VerifyResponse(model=None, threshold=0, scores=[])
         submit = partial(verifier.submit, request.pairs)
-        return await _run_job(submit, connection, metrics.VERIFIER_REQUESTS, metrics.VERIFIER_REQUEST_SECONDS)
+        return await run_job(submit, connection, metrics.VERIFIER_REQUESTS, metrics.VERIFIER_REQUEST_SECONDS)
 
     @api.post("/cache/clear")
     async def clear_cache() -> Cleared:
@@ -171,32 +143,14 @@ def create_app(
     def look_up_places(request: PlacesRequest) -> PlacesResponse:
         return PlacesResponse(places=[places.look_up(name) for name in request.names])
 
-    _add_error_handlers(app)
+    add_error_handlers(app)
     app.add_middleware(SizeLimit)
     app.include_router(api)
     return app
 
 
-def _add_error_handlers(app: FastAPI) -> None:
-    """Make the application answer our errors, and bodies that it cannot read, with a coded `detail`."""
-
-    @app.exception_handler(HygmError)
-    async def on_hygm_error(_: Request, error: HygmError) -> JSONResponse:
-        return _error_response(error)
-
-    @app.exception_handler(RequestValidationError)
-    async def on_invalid_body(_: Request, error: RequestValidationError) -> JSONResponse:
-        problems = [f"{field_path(problem['loc'])} {field_problem(problem)}" for problem in error.errors()]
-        return _error_response(InvalidArgumentError(*problems))
-
-    @app.exception_handler(HTTPStatus.BAD_REQUEST)
-    async def on_unreadable_body(_: Request, __: Exception) -> JSONResponse:
-        return _error_response(InvalidArgumentError("the body is not JSON in UTF-8, or is nested too deeply"))
-
-
-def _error_response(error: HygmError) -> JSONResponse:
-    status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
-    return JSONResponse({"detail": storable(str(error))}, status)
+def _unavailable(reason: str) -> HTTPException:
+    return HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, f"[sidecar_unavailable] {reason}")
 
 
 async def _run_in_thread(work: Callable[[], Result], is_question: bool) -> Result:
@@ -212,39 +166,3 @@ def _read_values(request: ValuesRequest) -> ValuesResponse:
         priority.pause_for_questions()
         parsed.append(values.read(wording))
     return ValuesResponse(values=parsed)
-
-
-async def _run_job(
-    submit: Callable[[], _Job[Result]], connection: Request, requests: Counter, seconds: Histogram
-) -> Result:
-    """Queue a job for a model, wait for its response, and count how the request ended."""
-    started = time.perf_counter()
-    outcome = "abandoned"
-    try:
-        job = await run_in_threadpool(submit)
-        await _wait_unless_disconnected(job, connection)
-        response = await run_in_threadpool(job.response)
-        outcome = "answered"
-        seconds.observe(time.perf_counter() - started)
-        return response
-    except HygmError as error:
-        outcome = error.code
-        raise
-    finally:
-        requests.labels(outcome).inc()
-
-
-async def _wait_unless_disconnected(job: _Job[Any], connection: Request) -> None:
-    """Wait for the job, and raise its error if it has one. If the caller disconnects first, cancel the job."""
-    done = asyncio.wrap_future(job.done)
-    # The body has been read, so all that is left to receive is the end of the connection.
-    disconnected = asyncio.ensure_future(connection.receive())
-    either: list[asyncio.Future[Any]] = [done, disconnected]
-    try:
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        disconnected.cancel()
-        was_cancelled = done.cancel()  # False if the job has already finished.
-    if was_cancelled:
-        raise HTTPException(HTTPStatus.REQUEST_TIMEOUT)
-    done.result()

@@ -1,4 +1,4 @@
-"""Finds the folder of weights that the `HYGM_MODEL` setting names."""
+"""Finds the folders of weights that the settings `HYGM_MODEL` and `HYGM_VERIFIER` name."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,6 +6,9 @@ from typing import NamedTuple
 from hygm_procedures.core.errors import ModelUnavailableError
 from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_sidecar.stand_in import cache
+
+VERIFIER_ADVICE = "set HYGM_VERIFIER to an entailment model on the hub, a folder of weights, or `off`"
+_CONFIG_AND_TOKENIZER_FILES = ["*.json", "*.model", "*.txt"]
 
 
 class Checkpoint(NamedTuple):
@@ -40,9 +43,40 @@ def _download(settings: Settings) -> Path:
     try:
         return Path(snapshot_download(settings.model, revision=settings.model_revision))
     except (OSError, ValueError) as error:
-        lines = str(error).splitlines()
-        cause = lines[0] if lines else type(error).__name__
+        cause = first_line(error)
         raise ModelUnavailableError(
             f"{settings.model} is not a folder, and could not be downloaded from the hub ({cause}); set HYGM_MODEL "
             f"to a folder of weights, or to `{STAND_IN}` to try hygm without the real model"
         ) from None
+
+
+def locate_verifier(settings: Settings) -> Checkpoint:
+    """Return the verifier's checkpoint, downloading it if it is on the hub."""
+    folder = Path(settings.verifier).expanduser()
+    if folder.is_dir():
+        return Checkpoint(folder.resolve().name, folder)
+    try:
+        return Checkpoint(settings.verifier, _download_one_copy(settings.verifier))
+    except Exception as error:  # A connection that breaks raises whatever the hub's HTTP library does.
+        raise ModelUnavailableError(
+            f"the verifier {settings.verifier} is not a folder, and could not be downloaded from the hub "
+            f"({first_line(error)}); {VERIFIER_ADVICE}"
+        ) from None
+
+
+def _download_one_copy(name: str) -> Path:
+    """Download a model's weights in one format, of the several that its repository may have, and return its folder."""
+    from huggingface_hub import snapshot_download
+
+    for weights in ("model*.safetensors", "pytorch_model*.bin"):
+        patterns = [weights, *_CONFIG_AND_TOKENIZER_FILES]
+        folder = Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*"))
+        if any(folder.glob(weights)):
+            return folder
+    raise FileNotFoundError("no weights were found")
+
+
+def first_line(error: Exception) -> str:
+    """Return the first line of an error's message, or its type if it has none."""
+    lines = str(error).strip().splitlines()
+    return lines[0] if lines else type(error).__name__

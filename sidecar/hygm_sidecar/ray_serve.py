@@ -10,7 +10,8 @@ from ray import serve
 
 from hygm_procedures.core.errors import InvalidArgumentError, field_path, field_problem
 from hygm_procedures.core.settings import OFF, Settings
-from hygm_sidecar.server import app_for, load_engine, load_verifier
+from hygm_sidecar import places
+from hygm_sidecar.server import app_for, load_engine, load_verifier_into
 
 # This is high so that requests are batched and refused by a replica's own queue, and not by Ray's.
 _ONGOING_REQUESTS = 1024
@@ -52,8 +53,9 @@ def _replica_app() -> FastAPI:
     settings = Settings.from_env(result_cache_mb=0)
     loaded: Future[Any] = Future()
     loaded.set_result(load_engine(settings))
+    places.load()
     if settings.verifier == OFF:
         return app_for(loaded, None, settings)
     loaded_verifier: Future[Any] = Future()
-    loaded_verifier.set_result(load_verifier(settings))
+    load_verifier_into(loaded_verifier, settings)
     return app_for(loaded, loaded_verifier, settings)

@@ -10,6 +10,7 @@ from fastapi import FastAPI
 
 from hygm_procedures.core.errors import ModelUnavailableError
 from hygm_procedures.core.settings import OFF, STAND_IN, Settings
+from hygm_sidecar import places
 from hygm_sidecar.app import create_app
 from hygm_sidecar.checkpoints import locate
 from hygm_sidecar.embedding import SentenceEmbedder
@@ -33,7 +34,8 @@ def serve(settings: Settings) -> None:
             engine = load_engine(settings)
             # The engine is announced last, so that no request imports transformers while this thread still does.
             if verifier_loading is not None:
-                _load_verifier_into(verifier_loading, settings)
+                load_verifier_into(verifier_loading, settings)
+            places.load()
             loading.set_result(engine)
         except Exception as error:
             loading.set_exception(error)
@@ -45,20 +47,16 @@ def serve(settings: Settings) -> None:
         loading.result()
 
 
-def _load_verifier_into(loading: "Future[EntailmentVerifier]", settings: Settings) -> None:
+def load_verifier_into(loading: "Future[EntailmentVerifier]", settings: Settings) -> None:
     """Load the verifier. If that fails the sidecar stays up, so that an ingest and `hygm doctor` can say why."""
     try:
-        loading.set_result(load_verifier(settings))
+        verifier = EntailmentVerifier(settings)
     except ModelUnavailableError as error:
         _log.error("%s", error)
         loading.set_exception(error)
-
-
-def load_verifier(settings: Settings) -> EntailmentVerifier:
-    """Find or download the settings' verifier, and load it."""
-    verifier = EntailmentVerifier(settings)
-    _log.info("Verifying facts with %s", verifier.name)
-    return verifier
+    else:
+        _log.info("Verifying facts with %s", verifier.name)
+        loading.set_result(verifier)
 
 
 def app_for(

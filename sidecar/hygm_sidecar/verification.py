@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -17,6 +16,7 @@ from hygm_procedures.core.errors import ModelUnavailableError
 from hygm_procedures.core.settings import Settings
 from hygm_sidecar import metrics, priority
 from hygm_sidecar.batching import Batcher
+from hygm_sidecar.checkpoints import VERIFIER_ADVICE, Checkpoint, first_line, locate_verifier
 
 MAX_TOKENS = 384
 """The most tokens in a premise and its hypothesis together."""
@@ -70,10 +70,11 @@ class EntailmentVerifier:
         from hygm_sidecar.hardware import DTYPES, choose_plan, use_threads
 
         plan = choose_plan(settings)
-        model, self._tokenizer = _load(settings.verifier)
-        folder = Path(settings.verifier).expanduser()
-        self.name = folder.resolve().name if folder.is_dir() else settings.verifier
-        self._labels = _labels_of(model.config.id2label, settings.verifier)
+        checkpoint = locate_verifier(settings)
+        self.name = checkpoint.name
+        model, self._tokenizer = _load(checkpoint)
+        self._labels = _labels_of(model.config.id2label, checkpoint.name)
+        self._max_tokens = min(MAX_TOKENS, self._tokenizer.model_max_length)
         self._model = model.eval().to(plan.device, DTYPES[plan.precision])
         priority.add_pause_hooks(self._model)
         self._threshold = settings.verifier_threshold
@@ -129,7 +130,7 @@ class EntailmentVerifier:
         # No token is anywhere near this long, so a huge text is cut before it costs any time.
         premise, hypothesis = pair.premise[: MAX_TOKENS * 20], pair.hypothesis[: MAX_TOKENS * 20]
         with self._tokenizer_lock:
-            return dict(self._tokenizer(premise, hypothesis or " ", truncation=True, max_length=MAX_TOKENS))
+            return dict(self._tokenizer(premise, hypothesis or " ", truncation=True, max_length=self._max_tokens))
 
     def _score(self, rows: list[_Row]) -> list[Score]:
         import torch
@@ -145,22 +146,25 @@ class EntailmentVerifier:
         ]
 
 
-def _load(name: str) -> tuple[Any, Any]:
-    """Return the model and the tokenizer from a folder or from the hub."""
+def _load(checkpoint: Checkpoint) -> tuple[Any, Any]:
+    """Return the model and the tokenizer."""
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    folder = Path(name).expanduser()
-    source = str(folder) if folder.is_dir() else name
+    def failure(cause: str) -> ModelUnavailableError:
+        return ModelUnavailableError(f"the verifier {checkpoint.name} did not load ({cause}); {VERIFIER_ADVICE}")
+
     try:
         # A user's "</s>" stays text, and does not end the premise.
-        tokenizer = AutoTokenizer.from_pretrained(source, split_special_tokens=True)
-        return AutoModelForSequenceClassification.from_pretrained(source), tokenizer
+        tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder, split_special_tokens=True)
+        model, report = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder, output_loading_info=True)
     except Exception as error:  # Damaged weights raise whatever their file format's library does.
-        cause = next(iter(str(error).splitlines()), type(error).__name__)
-        raise ModelUnavailableError(
-            f"the verifier {name} did not load ({cause}); set HYGM_VERIFIER to an entailment model on the hub, "
-            "a folder of weights, or `off`"
-        ) from None
+        raise failure(first_line(error)) from None
+    # transformers makes up whatever a folder lacks, and the scores would then be noise.
+    if report["missing_keys"]:
+        raise failure(f"it has no weights for {min(report['missing_keys'])}, so it is not an entailment model")
+    if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
+        raise failure("its tokenizer's files are missing")
+    return model, tokenizer
 
 
 def _labels_of(labels_by_index: Mapping[int, str], name: str) -> _Labels:

@@ -90,7 +90,9 @@ def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, t
 
     workers = []
     with (
-        Restartable(lambda: temp_servers.sidecar("stand-in", port=ports[0], stop=SIGKILL)) as sidecar,
+        Restartable(
+            lambda: temp_servers.sidecar("stand-in", {"HYGM_VERIFIER": "off"}, port=ports[0], stop=SIGKILL)
+        ) as sidecar,
         Restartable(lambda: temp_servers.memgraph(settings, flags, ports[1], SIGKILL)) as server,
         Client.connect(server.address) as client,
         ThreadPoolExecutor(WRITERS) as pool,

@@ -45,7 +45,9 @@ def test_a_token_guards_the_model_but_not_the_probes(engine):
     http = serving(engine, "s3cret")
     assert [http.get(route).status_code for route in ("/health", "/ready", "/v1/model")] == [200, 200, 401]
     assert http.get("/metrics").status_code == 401
-    assert {http.post(f"/v1/{route}").status_code for route in ("cache/clear", "embed", "values")} == {401}
+    assert {
+        http.post(f"/v1/{route}").status_code for route in ("cache/clear", "embed", "values", "verify", "places")
+    } == {401}
     assert extract(http).status_code == extract(http, Authorization="Bearer other").status_code == 401
     assert extract(http, Authorization="Bearer s3cret").status_code == 200
 
@@ -78,6 +80,8 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
 
     hosts = []
     monkeypatch.setattr(server, "load_engine", lambda _: None)
+    monkeypatch.setattr(server.places, "load", lambda: None)
+    monkeypatch.setenv("HYGM_VERIFIER", "off")
     monkeypatch.setattr(server.uvicorn.Server, "run", lambda self: hosts.append(self.config.host))
     server.serve(Settings.from_env())
     server.serve(Settings.from_env(sidecar_host="::1"))

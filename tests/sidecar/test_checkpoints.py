@@ -1,9 +1,10 @@
 import huggingface_hub
 import pytest
+from huggingface_hub.utils import filter_repo_objects
 
 from hygm_procedures.core.errors import ModelUnavailableError
 from hygm_procedures.core.settings import Settings
-from hygm_sidecar.checkpoints import Checkpoint, locate
+from hygm_sidecar.checkpoints import Checkpoint, locate, locate_verifier
 
 
 def test_the_whole_default_model_is_downloaded_at_the_chosen_revision(monkeypatch, tmp_path):
@@ -36,3 +37,26 @@ def test_a_folder_is_used_as_it_is_and_a_mistyped_one_is_named(tmp_path):
 def test_an_untrained_stand_in_says_how_to_get_it(tmp_path):
     with pytest.raises(ModelUnavailableError, match="hygm stand-in"):
         locate(Settings(model="stand-in", cache_dir=tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("weights", "downloaded"),
+    [
+        (["model.safetensors", "pytorch_model.bin", "tf_model.h5", "onnx/model.onnx"], "model.safetensors"),
+        (["pytorch_model.bin", "flax_model.msgpack", "old/model.safetensors"], "pytorch_model.bin"),
+    ],
+)
+def test_only_one_copy_of_the_verifiers_weights_is_downloaded(monkeypatch, tmp_path, weights, downloaded):
+    def download(_, **patterns):
+        for name in filter_repo_objects([*weights, "config.json", "spm.model", "training_args.bin"], **patterns):
+            (tmp_path / name).touch()
+        return str(tmp_path)
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert locate_verifier(Settings()) == Checkpoint(Settings().verifier, tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {downloaded, "config.json", "spm.model"}
+
+
+def test_a_verifier_in_the_cache_is_found_offline(real_verifier, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert (locate_verifier(Settings()).folder / "model.safetensors").is_file()

@@ -12,6 +12,7 @@ import pytest
 
 from hygm_client.local import temp_servers
 from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.sidecar_messages import Pair
 from hygm_procedures.core.errors import InvalidArgumentError, SidecarUnauthorizedError
 from hygm_procedures.core.settings import Settings
 from tests.support.models import FACT, TEXT, bundled, facts
@@ -62,7 +63,7 @@ def scrape_replicas(url):
 
 
 @pytest.fixture
-def url(stand_in):
+def url(stand_in, tiny_verifier):
     port = temp_servers.free_port()
     with TemporaryDirectory(prefix="hygm-") as home:
         # Without this file Ray asks the clouds' metadata addresses where it is, even with usage statistics off.
@@ -74,6 +75,8 @@ def url(stand_in):
             # Despite its name, this is what keeps Ray to loopback on Linux too.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "HYGM_MODEL": str(stand_in.folder),
+            "HYGM_VERIFIER": tiny_verifier,
+            "HYGM_CACHE_DIR": str(Settings.from_env().cache_dir.expanduser()),
             "HYGM_SIDECAR_TOKEN": "s3cret",
         }
         command = [sys.executable, "-c", SERVE, str(port)]
@@ -96,6 +99,10 @@ def test_two_replicas_answer_as_one_sidecar_does_and_keep_no_results(url):
     asking = Sidecar(Settings(sidecar_url=url, sidecar_token="s3cret"), questions=True)
     assert len(asking.embed(["Do I own a dog?"]).vectors) == 1
     assert any(metrics["hygm_question_seconds_count"] == "1.0" for metrics in scrape_replicas(url))
+
+    assert sidecar.info().verifier == "tiny-verifier"
+    assert len(sidecar.verify([Pair(premise=TEXT, hypothesis="I live in Lisbon.")]).scores) == 1
+    assert sidecar.places(["Austria"]) == [("EU/AT/",)]
 
     assert sidecar.clear_cache() == 0
     with pytest.raises(SidecarUnauthorizedError):

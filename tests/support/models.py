@@ -1,5 +1,7 @@
 """Fixtures and helpers for tests that run a real GLiNER2 checkpoint."""
 
+import string
+
 import pytest
 from filelock import FileLock
 from prometheus_client import REGISTRY
@@ -47,6 +49,27 @@ def engine_for(checkpoint, **settings):
     return Engine(checkpoint, Settings(**{"device": "cpu", "result_cache_mb": 0} | settings))
 
 
+def save_tiny_verifier(folder, labels=("entailment", "neutral", "contradiction")):
+    """Save a classifier with these labels, and return its folder's path. Its weights are random, but always alike."""
+    import torch
+    from transformers import BertConfig, BertForSequenceClassification, BertTokenizer
+
+    pieces = [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *pieces]
+    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(folder)
+    config = BertConfig(vocab_size=len(tokens), id2label=dict(enumerate(labels)), initializer_range=0.3, **TINY)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        BertForSequenceClassification(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_verifier(tmp_path_factory):
+    """Return the folder of a verifier that loads at once, and whose scores mean nothing."""
+    return save_tiny_verifier(tmp_path_factory.mktemp("verifier") / "tiny-verifier")
+
+
 @pytest.fixture(scope="session")
 def stand_in(tmp_path_factory):
     """Return the stand-in's checkpoint, after training it if it is not in the cache."""
@@ -90,5 +113,5 @@ def stock_engine(stand_in):
 
 @pytest.fixture(scope="session")
 def real_sidecar(stand_in):
-    with temp_servers.sidecar(STAND_IN) as url:
+    with temp_servers.sidecar(STAND_IN, {"HYGM_VERIFIER": "off"}) as url:
         yield url

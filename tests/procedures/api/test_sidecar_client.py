@@ -79,7 +79,7 @@ def test_status_names_the_model(host):
 
 
 def test_the_token_reaches_a_real_sidecar(stand_in):
-    with temp_servers.sidecar("stand-in", {"HYGM_SIDECAR_TOKEN": "s3cret"}) as url:
+    with temp_servers.sidecar("stand-in", {"HYGM_VERIFIER": "off", "HYGM_SIDECAR_TOKEN": "s3cret"}) as url:
         assert Sidecar(Settings(sidecar_url=url, sidecar_token="s3cret")).extract(bundled(), ["Hi"]).model == "stand-in"
         with pytest.raises(errors.SidecarUnauthorizedError):
             Sidecar(Settings(sidecar_url=url)).extract(bundled(), ["Hi"])
