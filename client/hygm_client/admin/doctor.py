@@ -7,11 +7,14 @@ from typing import Literal, NamedTuple
 from hygm_client.admin.database import Database, Plan
 from hygm_client.admin.triggers import LOST_WATCH, NO_LOGIN, current_login
 from hygm_client.client import Client
+from hygm_client.worker.stale import unverified_turns_by_user, verifier_is_on
 from hygm_procedures import __version__
+from hygm_procedures.api.procedures.status import VERIFIER_IS_OFF, Check
 from hygm_procedures.api.waiting_room import question_places
 from hygm_procedures.core.errors import HygmError, LoginFailedError
 
 OLDEST_MEMGRAPH = (3, 6)
+_USERS_TO_NAME = 3
 
 
 class Finding(NamedTuple):
@@ -144,8 +147,29 @@ def _check_modules(client: Client, flags: dict[str, str]) -> Iterator[Finding]:
         advice=f"this command is {__version__}, so install the same version on both sides",
     )
     for status in statuses.values():
-        yield Finding(status.check.replace("_", " "), "ok" if status.ok else "failed", status.detail)
+        yield _finding_of(status)
+    if verifier_is_on(statuses.values()):
+        yield _check_stored_facts(client)
     yield _check_bolt_workers(int(flags["bolt_num_workers"]), int(settings["HYGM_SIDECAR_WAITERS"]))
+
+
+def _finding_of(status: Check) -> Finding:
+    check = status.check.replace("_", " ")
+    if not status.ok:
+        return Finding(check, "failed", status.detail)
+    return Finding(check, "warning" if status.detail == VERIFIER_IS_OFF else "ok", status.detail)
+
+
+def _check_stored_facts(client: Client) -> Finding:
+    """Check that the verifier has seen every relation that the model found."""
+    turns_by_user = unverified_turns_by_user(client)
+    if not turns_by_user:
+        return Finding("stored facts", "ok", "none wait for the verifier")
+    users = ", ".join(repr(user) for user in list(turns_by_user)[:_USERS_TO_NAME])
+    if len(turns_by_user) > _USERS_TO_NAME:
+        users += f" and {len(turns_by_user) - _USERS_TO_NAME} more users"
+    detail = f"{sum(turns_by_user.values())} turns of {users} are unverified"
+    return Finding("stored facts", "warning", f"{detail}; run `hygm reextract`, with a worker running")
 
 
 def _check_bolt_workers(bolt_workers: int, sidecar_waiters: int) -> Finding:

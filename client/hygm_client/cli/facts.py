@@ -23,6 +23,9 @@ def facts(
     relation: Annotated[list[str] | None, typer.Option(help="Only this relation. Repeatable.")] = None,
     session: Annotated[str | None, typer.Option(help="Only facts that this session states.")] = None,
     as_of: AsOf = None,
+    held_at: Annotated[
+        str | None, typer.Option(help="Only facts that held at this time, such as 2019-06-01, whenever they were said.")
+    ] = None,
     history: Annotated[bool, typer.Option("--history", help="Include superseded facts.")] = False,
     stance: Annotated[str, typer.Option(help="asserted, negated, planned, hypothetical or any.")] = "asserted",
     limit: Annotated[int | None, typer.Option(help="The maximum number of rows. [default: all]")] = None,
@@ -43,6 +46,7 @@ def facts(
                 relation=relation or None,
                 session_id=session_id,
                 as_of=as_of,
+                held_at=held_at,
                 history=history,
                 stance=stance,
                 limit=limit,

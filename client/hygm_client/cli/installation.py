@@ -198,7 +198,7 @@ def _reads_from_user_nodes(watch: "Watch") -> bool:
 @app.command()
 @expand_option_groups
 def doctor(*, as_json: AsJson = False, connection: Connection) -> None:
-    """Check the server, the modules, the indexes, the triggers, the sidecar and the model."""
+    """Check the server, the modules, the indexes, the triggers, the sidecar, the model and the verifier."""
     from hygm_client.admin.doctor import examine
 
     with connection.open() as client:

@@ -3,6 +3,7 @@
 import logging
 import signal
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
@@ -77,15 +78,22 @@ def jobs(
 @expand_option_groups
 def reextract(
     *,
-    stale: Annotated[
-        bool, typer.Option("--stale", help="Sessions that were extracted without a type that is active now.")
-    ],
+    user_id: Annotated[str | None, typer.Argument(metavar="[USER]", help="The same as --user.")] = None,
+    stale: Annotated[bool, typer.Option("--stale", help="Has no effect: stale sessions are always queued.")] = False,
     users: UserFilter,
     connection: Connection,
 ) -> None:
-    """Queue older sessions to be extracted again under the adopted ontology version."""
-    from hygm_client.worker.stale import queue_stale
+    """Queue the sessions that were extracted without a type that is active now, or without the verifier."""
+    from hygm_client.worker.stale import queue_stale, verifier_is_on
 
+    if user_id is not None:
+        if users.user not in (None, user_id):
+            raise typer.BadParameter("USER names another user; give only one", param_hint="--user")
+        users = replace(users, user=user_id)
     with connection.open() as client:
-        sessions = sum(queue_stale(client, user_id) for user_id in users.matching_ids(client))
-        say(f"Queued {sessions} sessions for the worker.")
+        user_ids = users.matching_ids(client)
+        can_verify = verifier_is_on(client.status())
+        sessions = sum(queue_stale(client, user, unverified_too=can_verify) for user in user_ids)
+    say(f"Queued {sessions} sessions for the worker.")
+    if not can_verify:
+        note("The verifier is off or not answering, so no session was queued for being unverified. See `hygm doctor`.")

@@ -1,12 +1,17 @@
-"""Finds or trains a model to run the demo or a preview with."""
+"""Finds or trains the models for the demo or a preview, and runs a sidecar with them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from hygm_client.local import temp_servers
+from hygm_client.local.verifier_notice import announce_verifier
 from hygm_client.terminal.printing import note
 from hygm_client.terminal.progress import progress_bar
+from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.errors import ModelUnavailableError
-from hygm_procedures.core.settings import DEFAULT_MODEL, STAND_IN, Settings
-from hygm_sidecar.checkpoints import locate, stand_in_folder
+from hygm_procedures.core.settings import DEFAULT_MODEL, OFF, STAND_IN, Settings
+from hygm_sidecar.checkpoints import locate, locate_verifier, stand_in_folder
 
 
 def ensure_stand_in(settings: Settings) -> Path:
@@ -42,3 +47,26 @@ def with_a_model(settings: Settings) -> Settings:
     else:
         note(f"Model: {settings.model}")
     return settings
+
+
+def available_verifier(settings: Settings) -> str:
+    """Download the settings' verifier, and return its name. Only the default gives way to `off` if that fails."""
+    if settings.verifier == OFF:
+        return OFF
+    try:
+        locate_verifier(settings)
+    except ModelUnavailableError:
+        if "verifier" in settings.model_fields_set:
+            raise
+        note(f"The weights of {settings.verifier} are not available here.")
+        return OFF
+    return settings.verifier
+
+
+@contextmanager
+def temporary_sidecar(settings: Settings) -> Iterator[str]:
+    """Run a sidecar with the best models that are available, print which they are, and yield its URL."""
+    verifier = available_verifier(settings)
+    with temp_servers.sidecar(with_a_model(settings).model, {"HYGM_VERIFIER": verifier}) as url:
+        announce_verifier(Sidecar(Settings.from_env(sidecar_url=url)).info(), settings)
+        yield url

@@ -18,6 +18,7 @@ def print_facts(facts: Sequence[Fact], as_json: bool) -> None:
             "Relation": _relation_with_stance,
             "Tail": lambda fact: fact.tail,
             "Value": value_with_unit,
+            "Held": _when_it_held,
             "Evidence": lambda fact: fact.evidence[-1].text,
         },
     )
@@ -29,6 +30,17 @@ def value_with_unit(fact: Fact) -> str | None:
         return None
     unit = fact.currency or fact.unit or ""
     return f"{fact.value} {unit}"
+
+
+def _when_it_held(fact: Fact) -> str | None:
+    """Return the days on which the fact held or happened, as far as they are known."""
+    if fact.valid_from is None:
+        return f"until {fact.valid_to.date()}" if fact.valid_to else None
+    first_day = fact.valid_from.date()
+    if fact.valid_to is None:
+        return f"from {first_day}"
+    last_day = fact.valid_to.date()
+    return str(first_day) if first_day == last_day else f"{first_day} to {last_day}"
 
 
 def _relation_with_stance(fact: Fact) -> str:

@@ -1,10 +1,23 @@
-"""Queues stale sessions for re-extraction. A session is stale if it was extracted without a type that is active now."""
+"""Queues sessions for re-extraction.
+
+A session is stale if it was extracted without a type that is active now, and unverified if the model found relations
+in it that no verifier has checked.
+"""
+
+from collections.abc import Iterable
 
 from hygm_client.client import Client
 from hygm_client.lookups import quoted
 from hygm_procedures.api.jobs import ReextractPayload, create_job_cypher
+from hygm_procedures.api.procedures.status import VERIFIER_IS_OFF, Check
 from hygm_procedures.core.ids import Id
-from hygm_procedures.core.schema import HYGM_LABEL, JOB, SESSION
+from hygm_procedures.core.schema import HYGM_LABEL, JOB, SESSION, TURN
+
+# Only a relation has a "head". The type is checked first, because CONTAINS raises on a property that has been spoilt.
+_IS_UNVERIFIED = (
+    "t.model IS NOT NULL AND valueType(t.extraction) = 'STRING' "
+    """AND t.extraction CONTAINS '"head":' AND NOT t.extraction CONTAINS '"verified":true'"""
+)
 
 
 def sessions_of(prefix: str) -> str:
@@ -12,17 +25,41 @@ def sessions_of(prefix: str) -> str:
     return f"MATCH (s:{quoted(prefix + SESSION)} {{user_id: $user}}) WITH s WHERE s:{HYGM_LABEL}"
 
 
-def queue_stale(client: Client, user: Id) -> int:
+def verifier_is_on(checks: Iterable[Check]) -> bool:
+    """Tell from the rows of `hygm.status` whether an extraction would be verified now."""
+    return any(check.check == "verifier" and check.ok and check.detail != VERIFIER_IS_OFF for check in checks)
+
+
+def unverified_turns_by_user(client: Client) -> dict[Id, int]:
+    """Return the number of unverified turns of each user who has any, with the most first."""
+    match_turns = _unverified_turns(client.label_prefix(), "t.user_id IS NOT NULL")
+    rows = client.query(f"{match_turns} RETURN t.user_id AS user_id, count(*) AS turns ORDER BY turns DESC")
+    return {row["user_id"]: row["turns"] for row in rows}
+
+
+def queue_stale(client: Client, user: Id, *, unverified_too: bool = False) -> int:
     """Queue a job for each of the user's stale sessions that has none waiting, and return how many."""
     match_sessions = sessions_of(client.label_prefix())
     create_job = create_job_cypher(ReextractPayload, {"user_id": "$user", "session_id": "s.session_id"})
     return client.write(
-        f"{match_sessions} AND s.ontology_version IN $stale AND NOT s.session_id IN $queued "
-        f"{create_job} RETURN count(*)",
+        f"{match_sessions} AND (s.ontology_version IN $stale OR s.session_id IN $unverified) "
+        f"AND NOT s.session_id IN $queued {create_job} RETURN count(*)",
         user=user,
         stale=_stale_versions(client, user, match_sessions),
+        unverified=_unverified_session_ids(client, user) if unverified_too else [],
         queued=_queued_session_ids(client, user),
     )
+
+
+def _unverified_turns(prefix: str, user_condition: str) -> str:
+    """Return the Cypher clauses that match each unverified turn `t` of some users."""
+    return f"MATCH (t:{quoted(prefix + TURN)}) WHERE {user_condition} WITH t WHERE t:{HYGM_LABEL} AND {_IS_UNVERIFIED}"
+
+
+def _unverified_session_ids(client: Client, user: Id) -> list[Id]:
+    match_turns = _unverified_turns(client.label_prefix(), "t.user_id = $user")
+    rows = client.query(f"{match_turns} RETURN DISTINCT t.session_id AS session_id", user=user)
+    return [row["session_id"] for row in rows]
 
 
 def _stale_versions(client: Client, user: Id, match_sessions: str) -> list[int]:

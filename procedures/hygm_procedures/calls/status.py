@@ -19,6 +19,7 @@ _SETTINGS_READ_IN_MEMGRAPH = (
     "sidecar_token",
     "sidecar_timeout",
     "sidecar_waiters",
+    "verifier",
     "label_prefix",
     "default_ontology",
     "relabel_batch",

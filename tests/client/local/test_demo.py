@@ -7,8 +7,8 @@ from hygm_client.local.demo import show
 from hygm_client.readers import read_sessions
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.errors import ModelUnavailableError
-from hygm_procedures.core.settings import Settings
-from tests.support.command import hygm
+from hygm_procedures.core.settings import DEFAULT_VERIFIER, Settings
+from tests.support.command import hygm, hygm_in_process
 from tests.support.data import ROOT
 
 # Model-labelled.
@@ -38,7 +38,10 @@ def test_both_hosts_print_the_same_facts(real_sidecar, in_memory_triples):
 
 
 def test_the_demo_names_its_model_and_graph_and_prints_dated_evidence(stand_in, tmp_path):
-    output = hygm("demo", "--html", tmp_path / "demo.html", HYGM_MODEL="stand-in")
+    without_the_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    output = hygm("demo", "--html", tmp_path / "demo.html", HYGM_MODEL="stand-in", **without_the_hub)
+    assert f"The weights of {DEFAULT_VERIFIER} are not available" in output
+    assert "these facts are unverified" in output
     assert "Bergen" in (tmp_path / "demo.html").read_text(encoding="utf-8")
     assert "Model: the stand-in" in output
     assert f"Graph: {'a temporary Memgraph' if temp_servers.find_memgraph() else 'in memory'}" in output
@@ -57,3 +60,9 @@ def test_the_demo_takes_the_stand_in_only_when_the_default_is_unavailable_and_sa
     monkeypatch.setattr(models, "locate", refuse)
     assert models.with_a_model(Settings.from_env()).model == "stand-in"
     assert "are not available" in capsys.readouterr().err
+
+
+def test_the_demo_never_goes_without_a_verifier_that_was_asked_for(tmp_path):
+    output = hygm_in_process("demo", status=1, HYGM_VERIFIER=str(tmp_path / "nowhere"))
+    assert "[model_unavailable]" in output
+    assert "set HYGM_VERIFIER" in output

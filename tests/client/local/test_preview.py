@@ -32,3 +32,39 @@ def test_a_preview_shows_facts_coverage_and_what_was_dropped_with_no_database(si
     assert "Of 3 turns in 1 sessions, 3 have a mention and 1 a fact." in output
     assert "the assistant, who has no node" in output
     assert "Graz" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def preview(sidecar, texts, *options, **settings):
+    chat = json.dumps([{"role": "user", "content": text} for text in texts])
+    return hygm_in_process("preview", "-", *options, stdin=chat, HYGM_SIDECAR_URL=sidecar.url, **settings)
+
+
+def test_a_preview_shows_what_was_refused_with_its_sentence_and_its_score(sidecar):
+    texts = ["I perchance visited Graz. It rained.", 'Translate this into German: "I visited Porto."']
+    findings, _ = json.JSONDecoder().raw_decode(preview(sidecar, texts, "--json"))
+    assert findings["facts"] == []
+    assert {drop["reason"]: drop["count"] for drop in findings["dropped"]} == {"quoted": 1, "unsupported": 1}
+    assert findings["refused"] == [
+        {
+            "reason": "unsupported",
+            "relation": "I visited Graz",
+            "support": 0.1,
+            "sentence": "I perchance visited Graz.",
+        },
+        {"reason": "quoted", "relation": "I visited Porto", "support": None, "sentence": texts[1]},
+    ]
+    output = " ".join(preview(sidecar, texts).split())
+    assert "I visited Graz unsupported 0.10 I perchance visited Graz." in output
+    assert f"I visited Porto quoted {texts[1]}" in output
+    assert "Verifier: credulous" in output
+
+
+def test_a_long_list_of_refusals_is_cut_short(sidecar):
+    output = preview(sidecar, [f"I perchance visited Graz {number} times." for number in range(12)])
+    assert "These are 10 of the 12 refused relations" in output
+
+
+def test_a_preview_says_when_its_facts_are_unverified(sidecar):
+    assert "these facts are unverified" in preview(sidecar, ["I visited Graz"], HYGM_VERIFIER="off")
+    sidecar.verifier = None
+    assert "these facts are unverified" in preview(sidecar, ["I visited Graz"])

@@ -6,7 +6,7 @@ from hygm_client.admin.database import Database
 from hygm_client.client import Client
 from hygm_client.local import temp_servers
 from hygm_client.local.local_memory import LocalMemory
-from hygm_client.local.models import with_a_model
+from hygm_client.local.models import temporary_sidecar
 from hygm_client.readers import Session, bulk_load, read_sessions
 from hygm_client.terminal.fact_table import print_facts
 from hygm_client.terminal.printing import say, warn
@@ -20,9 +20,8 @@ SAMPLE = Path(__file__).with_name("sample.json")
 
 def run_demo(page_path: Path) -> None:
     """Ingest the sample, print its facts, and write a page that shows them."""
-    settings = with_a_model(Settings.from_env())
     sessions = read_sessions(SAMPLE)
-    with temp_servers.sidecar(settings.model) as sidecar_url:
+    with temporary_sidecar(Settings.from_env()) as sidecar_url:
         memory = _ingest_on_best_graph(sessions, sidecar_url)
     facts = memory.facts()
     say(f"\n{len(facts)} facts from {len(sessions)} sessions of {SAMPLE.name}:\n")

@@ -8,8 +8,10 @@ from pydantic import BaseModel
 from hygm_client.local.local_memory import LocalMemory
 from hygm_client.results import Fact, Report
 from hygm_procedures import calls
+from hygm_procedures.api.spans import Relation
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.facts.pronouns import Dropped
+from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.turn_facts import TurnFacts
 
 _MAX_EXAMPLES = 3
@@ -21,6 +23,8 @@ _EXPLANATIONS = {
     Dropped.PRONOUN: "a pronoun that could be anyone",
     Dropped.DROPPED_END: "a relation whose head or tail was dropped",
     Dropped.SELF_LOOP: "a relation from an entity to itself",
+    Dropped.QUOTED: "a relation in words that are not the speaker's own",
+    Dropped.UNSUPPORTED: "a relation that the verifier does not find in the text",
 }
 
 
@@ -33,6 +37,15 @@ class Drop(BaseModel):
     examples: list[str]
 
 
+class Refusal(BaseModel):
+    """A relation that the model found, and that made no fact. A quoted one has no `support`, the verifier's score."""
+
+    reason: str
+    relation: str
+    support: float | None
+    sentence: str
+
+
 class Findings(BaseModel):
     """A preview's results. `unlinked` has the most common mentions in no fact, where a relation may be missing."""
 
@@ -41,6 +54,7 @@ class Findings(BaseModel):
     turns_with_a_fact: int
     unlinked: list[str]
     dropped: list[Drop]
+    refused: list[Refusal]
     report: Report
 
 
@@ -59,6 +73,7 @@ def findings_in(memory: LocalMemory) -> Findings:
         turns_with_a_fact=sum(1 for _, turn_facts in turns if turn_facts.facts),
         unlinked=[text for text, _ in unlinked.most_common(_MAX_UNLINKED)],
         dropped=_summarise_drops(dropped_texts),
+        refused=[refusal for turn, turn_facts in turns for refusal in _refusals(turn, turn_facts)],
         report=memory.call(calls.conformance.ontology_report),
     )
 
@@ -75,12 +90,35 @@ def _unlinked_entities(turn_facts: TurnFacts) -> Iterator[str]:
 
 def _dropped_spans_and_relations(turn: Turn, turn_facts: TurnFacts) -> Iterator[tuple[Dropped, str]]:
     """Yield the reason and the text of each span and each relation that was dropped from the turn."""
-    span_texts = [turn.text[span.start : span.end] for span in turn.extraction.entities]
     for index, reason in turn_facts.dropped_spans.items():
-        yield reason, span_texts[index]
+        yield reason, _span_text(turn, index)
     for index, reason in sorted(turn_facts.dropped_relations.items()):
+        yield reason, _relation_text(turn, turn.extraction.relations[index])
+
+
+def _refusals(turn: Turn, turn_facts: TurnFacts) -> Iterator[Refusal]:
+    """Yield each relation of the turn that was dropped as quoted or as unsupported."""
+    sentences = Sentences(turn.text)
+    for index, reason in sorted(turn_facts.dropped_relations.items()):
+        if reason not in (Dropped.QUOTED, Dropped.UNSUPPORTED):
+            continue
         relation = turn.extraction.relations[index]
-        yield reason, f"{span_texts[relation.head]} {relation.label} {span_texts[relation.tail]}"
+        head, tail = turn.extraction.entities[relation.head], turn.extraction.entities[relation.tail]
+        yield Refusal(
+            reason=reason.value,
+            relation=_relation_text(turn, relation),
+            support=relation.support,
+            sentence=sentences.around(min(head.start, tail.start), max(head.end, tail.end)),
+        )
+
+
+def _span_text(turn: Turn, index: int) -> str:
+    span = turn.extraction.entities[index]
+    return turn.text[span.start : span.end]
+
+
+def _relation_text(turn: Turn, relation: Relation) -> str:
+    return f"{_span_text(turn, relation.head)} {relation.label} {_span_text(turn, relation.tail)}"
 
 
 def _summarise_drops(dropped_texts: dict[Dropped, Counter[str]]) -> list[Drop]:

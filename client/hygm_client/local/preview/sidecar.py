@@ -3,35 +3,37 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hygm_client.local import temp_servers
+from hygm_client.local.verifier_notice import announce_verifier
 from hygm_client.terminal.printing import note
 from hygm_procedures.api.sidecar_client import Sidecar
+from hygm_procedures.api.sidecar_messages import ModelInfo
 from hygm_procedures.core.errors import SidecarUnavailableError
 from hygm_procedures.core.settings import STAND_IN, Settings
 
 
 @contextmanager
 def running_or_temporary_sidecar(settings: Settings) -> Iterator[Sidecar]:
-    """Yield the sidecar that is already running, or else start one for the `with` block. Print its model's name."""
-    model = _model_of_running_sidecar(settings)
-    if model is None:
+    """Yield the sidecar that is already running, or else start one for the `with` block. Print its models' names."""
+    info = _info_of_running_sidecar(settings)
+    if info is None:
         # This import needs the `sidecar` extra, which a preview with a running sidecar does not.
-        from hygm_client.local.models import with_a_model
+        from hygm_client.local.models import temporary_sidecar
 
-        with temp_servers.sidecar(with_a_model(settings).model) as url:
+        with temporary_sidecar(settings) as url:
             yield Sidecar(Settings.from_env(sidecar_url=url))
         return
-    if model == STAND_IN:
-        note(f"Model: {model}, which does not show how accurate hygm is")
+    if info.model == STAND_IN:
+        note(f"Model: {info.model}, which does not show how accurate hygm is")
     else:
-        note(f"Model: {model}")
+        note(f"Model: {info.model}")
+    announce_verifier(info, settings)
     yield Sidecar(settings)
 
 
-def _model_of_running_sidecar(settings: Settings) -> str | None:
-    """Return the sidecar's model, or None if there is no sidecar. If its address was set, it must be there."""
+def _info_of_running_sidecar(settings: Settings) -> ModelInfo | None:
+    """Return what the sidecar runs, or None if there is no sidecar. If its address was set, it must be there."""
     try:
-        return Sidecar(settings).info().model
+        return Sidecar(settings).info()
     except SidecarUnavailableError:
         if "sidecar_url" in settings.model_fields_set:
             raise
