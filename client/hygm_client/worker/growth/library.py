@@ -98,7 +98,7 @@ class _Trials:
             trial = Ontology(entity_types=node_types, relation_types=tuple(group))
             finds_by_label: Counter[str] = Counter()
             for extraction in self._observer.extract(trial, self._passages):
-                finds_by_label.update(relation.label for relation in extraction.relations)
+                finds_by_label.update(relation.label for relation in extraction.relations if not relation.refused)
             for relation_type in group:
                 finds[relation_type] += finds_by_label[relation_type.label]
         return [relation_type for relation_type, count in finds.most_common(MAX_ADDITIONS) if count >= MIN_FINDS]

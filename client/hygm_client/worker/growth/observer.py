@@ -3,17 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from hygm_procedures.api.model_answers import split_into_requests
-from hygm_procedures.api.sidecar_client import Extractor
+from hygm_procedures.api.sidecar_client import Extractor, Verifier
 from hygm_procedures.api.spans import Extraction, Span
 from hygm_procedures.api.turns import Turn
+from hygm_procedures.facts.judging import TurnText, judge_by_rules
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
+from hygm_procedures.facts.verification import verify
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.types import Ontology, Ref
 from hygm_procedures.ontology.vocabulary import Vocabulary
+
+
+class Models(Extractor, Verifier, Protocol):
+    """The models that a run asks."""
 
 
 class Mention(NamedTuple):
@@ -61,8 +67,8 @@ class Observation:
 class Observer:
     """Asks the model during one run. It caches the answers, so no text is read twice under one ontology."""
 
-    def __init__(self, extractor: Extractor) -> None:
-        self._extractor = extractor
+    def __init__(self, models: Models) -> None:
+        self._models = models
         self._extractions: dict[Ontology, dict[str, Extraction]] = {}
 
     def reuse_stored_extractions(self, ontology: Ontology, turns: Iterable[Turn]) -> None:
@@ -73,12 +79,16 @@ class Observer:
                 cache[turn.text] = turn.extraction
 
     def extract(self, ontology: Ontology, texts: Sequence[str]) -> list[Extraction]:
-        """Return each text's extraction under this ontology."""
+        """Return each text's extraction under this ontology, judged and verified as an ingest's would be."""
         cache = self._extractions.setdefault(ontology, {})
         new_texts = [text for text in dict.fromkeys(texts) if text not in cache]
         for request in split_into_requests(new_texts):
-            extractions = self._extractor.extract(ontology, request).extractions
+            extractions = self._models.extract(ontology, request).extractions
             cache.update(zip(request, extractions, strict=True))
+        unverified = [TurnText(text, ontology) for text in dict.fromkeys(texts) if not cache[text].verified]
+        judged = [(turn, judge_by_rules(turn, cache[turn.text])) for turn in unverified]
+        for turn, extraction in zip(unverified, verify(judged, self._models), strict=True):
+            cache[turn.text] = extraction
         return [cache[text] for text in texts]
 
     def observe(self, catalog: Catalog, turns: Sequence[Turn]) -> Observation:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from hygm_client.worker.growth.gate import judge
-from hygm_client.worker.growth.observer import Observation, Observer
+from hygm_client.worker.growth.observer import Models, Observation, Observer
 from hygm_client.worker.growth.proposer import Proposer
 from hygm_procedures.api.derivation_runs import Delta, DeltaSession, RunResult
-from hygm_procedures.api.sidecar_client import Extractor
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.ontology.aggregation import aggregate
 from hygm_procedures.ontology.catalog import catalog_from_json
@@ -17,12 +16,12 @@ HOLD_OUT_EVERY = 4
 """Every fourth session is hidden from the proposer, for the gate. With fewer than four, the gate reads them all."""
 
 
-def run_derivation(delta: Delta, proposer: Proposer, extractor: Extractor) -> RunResult:
+def run_derivation(delta: Delta, proposer: Proposer, models: Models) -> RunResult:
     """Propose changes to the adopted version, drop the useless ones, count the new turns, and judge the candidate."""
     adopted = catalog_from_json(**delta.catalog)
     shown_sessions, held_out_sessions = _hold_out(delta.sessions)
     all_turns = _turns_of(delta.sessions)
-    observer = Observer(extractor)
+    observer = Observer(models)
     up_to_date_turns = [turn for turn in all_turns if turn.ontology_version == delta.version]
     observer.reuse_stored_extractions(adopted.active, up_to_date_turns)
 

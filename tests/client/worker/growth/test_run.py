@@ -214,6 +214,12 @@ class Topics:
 
         return ExtractResponse(model="topics", extractions=[Extraction(entities=tuple(spans(text))) for text in texts])
 
+    def values(self, spans):
+        return [None] * len(spans)
+
+    def places(self, names):
+        return [()] * len(names)
+
     def propose(self, observation, observer):
         labels = Counter(mention.text[:4] for mention in observation.catch_all_mentions())
         return [Change(op="add", kind="node", label=label) for label, _ in labels.most_common(12)]
