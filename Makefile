@@ -44,9 +44,10 @@ bench: $(INSTALLED) $(PEER)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 accuracy: $(INSTALLED) $(PEER)
-	$(BIN)/python benchmarks/accuracy.py $(ARGS)
+	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/recall.py
+	$(BIN)/python benchmarks/accuracy.py $(ARGS)
 
 # The peer pins other versions of gliner2 and transformers. It gets the same torch as ours.
 $(PEER): | $(INSTALLED)

@@ -13,33 +13,54 @@ from typing import get_args
 
 from questions import sessions
 
-from hygm_procedures.api.spans import Span, Stance
-from hygm_procedures.facts.clauses import clause_of
-from hygm_procedures.facts.sentences import Sentences
-from hygm_procedures.facts.stance import judge
-from hygm_procedures.ontology.types import RelationType
+from hygm_procedures.api.spans import Extraction, Relation, Span, Stance
+from hygm_procedures.core.settings import Settings
+from hygm_procedures.facts.judging import TurnText, judge_by_rules
+from hygm_procedures.facts.verification import verify
+from hygm_procedures.ontology.sources import starting_catalog
+from hygm_sidecar.verification import EntailmentVerifier
+
+MIN_AGREEING = 220
 
 
-def judged(row: dict[str, str]) -> Stance:
-    """Return the stance that the rules give to the fact in a row of stance.csv."""
+def judged(row: dict[str, str]) -> tuple[TurnText, Extraction]:
+    """Return the row's turn, and its one relation as the rules judge it."""
     _, turns = sessions()[row["session"]]
-    text = turns[int(row["turn"])]["text"]
-    head = Span(label="", start=int(row["head_start"]), end=int(row["head_end"]))
+    turn = TurnText(turns[int(row["turn"])]["text"], starting_catalog("default").active)
+    head = Span(label="User", start=int(row["head_start"]), end=int(row["head_end"]))
     tail = Span(label="", start=int(row["tail_start"]), end=int(row["tail_end"]))
-    return judge(clause_of(Sentences(text), head, tail), RelationType(label=row["relation"]))
+    extraction = Extraction(entities=(head, tail), relations=(Relation(label=row["relation"], head=0, tail=1),))
+    return turn, judge_by_rules(turn, extraction)
+
+
+def show(name: str, rows: list[dict[str, str]], extractions: list[Extraction]) -> int:
+    """Print how well the stances agree with the labels, and return how many do."""
+    labelled = Counter(row["stance"] for row in rows)
+    given = Counter(extraction.relations[0].stance for extraction in extractions)
+    right = Counter(
+        row["stance"]
+        for row, extraction in zip(rows, extractions, strict=True)
+        if extraction.relations[0].stance == row["stance"]
+    )
+    print(f"Stance, {name}: {right.total()} of {len(rows)} agree; calling all asserted gives {labelled['asserted']}")
+    for stance in get_args(Stance):
+        print(f"  {stance}: precision {right[stance]}/{given[stance]}, recall {right[stance]}/{labelled[stance]}")
+    return right.total()
 
 
 def main() -> None:
     with Path(__file__).with_suffix(".csv").open() as file:
-        pairs = Counter((row["stance"], judged(row)) for row in csv.DictReader(file))
-    labelled = Counter(label for label, _ in pairs.elements())
-    given = Counter(judgement for _, judgement in pairs.elements())
-    right = {stance: pairs[stance, stance] for stance in get_args(Stance)}
-    print(f"Stance: {sum(right.values())} of {pairs.total()} agree; calling all asserted gives {labelled['asserted']}")
-    for stance, count in right.items():
-        print(f"  {stance}: precision {count}/{given[stance]}, recall {count}/{labelled[stance]}")
-    if sum(right.values()) <= labelled["asserted"]:
-        raise SystemExit("The rules do no better than none.")
+        rows = list(csv.DictReader(file))
+    turns = [judged(row) for row in rows]
+    by_rules = show("by the rules", rows, [extraction for _, extraction in turns])
+    verified = verify(turns, EntailmentVerifier(Settings.from_env()))
+    with_verifier = show("with the verifier", rows, verified)
+    kept = Counter(
+        row["stance"] for row, extraction in zip(rows, verified, strict=True) if not extraction.relations[0].refused
+    )
+    print(f"  kept, by label: {dict(kept)}")
+    if min(by_rules, with_verifier) < MIN_AGREEING:
+        raise SystemExit(f"The first release's rules agreed on {MIN_AGREEING}.")
 
 
 if __name__ == "__main__":

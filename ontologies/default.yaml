@@ -19,7 +19,7 @@ relation_types:
     end_labels: [Location]
     single_valued: true
   - label: visited
-    statement: "{head} went to {tail} in person."
+    statement: "{head} physically went to {tail}."
     start_labels: [User, Person]
     end_labels: [Location, Organization]
   - label: knows

@@ -661,7 +661,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [Hotel]
   - label: toured
-    statement: "{head} went to {tail} in person."
+    statement: "{head} physically went to {tail}."
     start_labels: [User, Person]
     end_labels: [Museum]
   - label: booked

@@ -21,7 +21,7 @@ from tests.support.turns import said, stating
 USERS = st.sampled_from(["ada", "bob"])
 SESSIONS = st.sampled_from(["s", "t"])
 NODES = st.sampled_from(["Firm", "Company", "Location", "Pet", "City", "Person"])
-RELATIONS = st.sampled_from(["employed_by", "works_for", "visited", "feeds"])
+RELATIONS = st.sampled_from(["employed_by", "works_for", "visited", "feeds", "resides_in"])
 NAMES = st.sampled_from(["Acme", "ACME", "Graz", "acme", "I", "she"])
 TEXTS = ["I employed by Acme", "Ines works for Globex", "I visited Graz", "I feeds Rex", "Acme Globex Graz"]
 
@@ -41,11 +41,36 @@ HOMES = st.builds(
     st.sampled_from(["Graz", "Porto", "Oslo", "home"]),
     st.sampled_from(["user", "assistant"]),
 )
+# Each of these ends a fact in another way, or is ended in another way.
+LIVES = st.builds(
+    lambda words, place, role: stating(words.format(f"[{place}|Location]"), "resides_in", None, role=role),
+    st.sampled_from(
+        [
+            "[I|User] am in {}",
+            "[you|User] are in {}",
+            "[I|User] lived in {}",
+            "[I|User] lived in {} until 2020",
+            "[I|User] moved to {} in 2015",
+            "[I|User] moved to {} yesterday",
+            "[I|User] left {}",
+            "[I|User] left {} in 2018",
+            "[I|User] will move to {}",
+        ]
+    ),
+    st.sampled_from(["Graz", "graz", "Vienna", "Austria", "Europe", "Canada"]),
+    st.sampled_from(["user", "user", "assistant"]),
+)
+JOBS = st.builds(
+    lambda words, firm: stating(f"[I|User] {words} [{firm}|Company]", "works_for", None),
+    st.sampled_from(["work at", "changed jobs and now work at", "quit"]),
+    st.sampled_from(["Acme", "acme", "Globex"]),
+)
+REMARKS = st.sampled_from(["No, that's wrong.", "Forget that.", "I changed jobs."]).map(lambda text: {"text": text})
 
 
 TURNS = st.builds(
     lambda turn, day: turn | {"at": f"2024-01-0{day}"},
-    HOMES | turns_with_spans() | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
+    HOMES | LIVES | JOBS | REMARKS | turns_with_spans() | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
     st.integers(1, 3),
 )
 CHANGES = st.one_of(
@@ -56,9 +81,11 @@ CHANGES = st.one_of(
     st.builds(retire, NODES | RELATIONS),
 )
 SINGLE = FIRMS.replace("[Location]}", "[Location], single_valued: true}")
+SINGLE += "  - {label: resides_in, single_valued: true}\n"
 SOURCES = [
     FIRMS,
     SINGLE,
+    SINGLE.replace("resides_in,", "resides_in, opposite: visited,"),
     FIRMS.replace("Firm, identity: global", "Firm, identity: span"),
     FIRMS.replace("[Firm, Company]", "[Company]").replace("Location", "City"),
     "entity_types: [{label: Firm, identity: global, aliases: [Company, Pet]}, {label: Person}]",

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from hygm_procedures.api.sidecar_messages import Pair, Score
 from hygm_procedures.api.spans import Extraction, Relation, Stance
 from hygm_procedures.facts import endings, tense
+from hygm_procedures.facts.clauses import any_of
 from hygm_procedures.facts.hypotheses import Form, hypothesis, verb_of
 from hygm_procedures.facts.judging import TurnText, marks_of
 from hygm_procedures.facts.pronouns import subject_pronoun
+from hygm_procedures.facts.stance import FUTURE_TIME
 from hygm_procedures.ontology import verbs
 from hygm_procedures.ontology.statements import is_event, label_words, statement_of
 
@@ -24,6 +26,8 @@ LIKELY_PLAN = 0.5
 CONTEXT_CHARACTERS = 250
 """How far a premise reaches to either side of a fact's sentence, in whole sentences."""
 MAX_NAME_CHARACTERS = 200
+
+_COMING_CHANGE = any_of("mov(?:e|ing)", "relocat(?:e|ing)", "join(?:ing)?", "start(?:ing)? at", "switch(?:ing)? to")
 
 
 class Check(NamedTuple):
@@ -61,8 +65,8 @@ class Claim:
         if self._has_own_verb():
             # "If I lived in Oslo" implies nothing, but it is plainly about this relation.
             return Check("wanted" if stance == "planned" else "possible", stance, needs=0)
-        if self.relation.own_stance or tense.CHANGE.search(self._clause.lead):
-            return Check("wanted", stance, LIKELY_PLAN)
+        if self.relation.own_stance or self._is_about_a_coming_change():
+            return Check("future" if stance == "planned" else "possible", stance, LIKELY_PLAN)
         # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
         return Check("plain", "asserted", CERTAIN, with_context=True)
 
@@ -76,6 +80,8 @@ class Claim:
                 yield Check("plain", "asserted")
             if is_state and tense.CHANGE.search(self._clause.lead):
                 yield Check("begun", "asserted")
+            if may_correct and self._is_about_a_coming_change():
+                yield Check("future", "planned", CERTAIN)  # "I'm relocating in June."
             if is_state and may_correct:
                 yield Check("stopped", "negated", CERTAIN)  # "Acme let us all go."
         elif relation.stance == "negated":
@@ -120,7 +126,10 @@ class Claim:
         if subject_pronoun(self._turn.words(clause.head)):
             # Every "I" of a turn is the same person, so it does not matter which of them the model chose.
             return sentences.around(clause.tail.start, clause.tail.end)
-        return sentences.around(start, max(clause.head.end, clause.tail.end))
+        ends = sorted((clause.head, clause.tail), key=lambda span: span.start)
+        if sentences.bounds(ends[0].start, ends[0].end)[1] >= ends[1].end:
+            return sentences.around(start, ends[1].end)
+        return " ".join(sentences.around(span.start, span.end) for span in ends)
 
     def _sentences_with_context(self) -> str | None:
         """Return a speaker's fact with the sentences around it, if it has any and they are the speaker's own.
@@ -135,6 +144,10 @@ class Claim:
         if len(context) <= len(self._sentence) or self._turn.quotations.any_within(start, end):
             return None
         return context
+
+    def _is_about_a_coming_change(self) -> bool:
+        clause = self._clause
+        return bool(_COMING_CHANGE.search(clause.lead) or FUTURE_TIME.search(clause.rest))
 
     def _has_own_verb(self) -> bool:
         """Tell whether the verb of the label or of the statement, in any form, stands just before the anchor."""

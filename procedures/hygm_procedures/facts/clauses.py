@@ -114,4 +114,4 @@ def _is_anchored_at_the_head(text: str, head: Span, tail: Span) -> bool:
 
 
 def _is_name(words: str) -> bool:
-    return words.istitle() and not is_pronoun(words.split()[0])
+    return len(words) > 1 and words.istitle() and not is_pronoun(words.split()[0])

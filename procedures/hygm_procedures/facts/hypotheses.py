@@ -7,7 +7,7 @@ from hygm_procedures.facts.pronouns import subject_pronoun
 from hygm_procedures.ontology import verbs
 from hygm_procedures.ontology.statements import HEAD, TAIL
 
-Form = Literal["plain", "begun", "past", "denied", "stopped", "wanted", "possible"]
+Form = Literal["plain", "begun", "past", "denied", "stopped", "future", "wanted", "possible"]
 
 _SUBJECT_AND_VERB = re.compile(r"\{head\} (?P<adverb>\w+ly )?(?P<verb>[a-z]+)(?P<rest>\b.*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"(\{head\}|\{tail\})('s)?")
@@ -19,6 +19,7 @@ _OPENINGS: dict[Form, str] = {
     "past": "At one time, ",
     "denied": "It is not true that ",
     "stopped": "It is no longer true that ",
+    "future": "In the future, ",
     "wanted": "The plan is that ",
     "possible": "It is possible that ",
 }
@@ -59,6 +60,8 @@ def _verb_phrase(adverb: str, verb: str, pronoun: str | None, form: Form) -> str
         return f"{agreeing} now {adverb}".rstrip() if base == "be" else f"now {adverb}{agreeing}"
     if form == "past":
         return adverb + _agreeing(verbs.past_form(verb), pronoun)
+    if form == "future":
+        return f"will {adverb}{base}"
     if form == "wanted":
         return f"{_agreeing('wants', pronoun)} to {adverb}{base}"
     if form == "possible":

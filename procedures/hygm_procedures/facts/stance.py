@@ -79,7 +79,7 @@ _INTENT = any_of(
 )
 _WOULD_LIKE = re.compile(r"(?:\b\w+'d|\bwould)(?= (?:\w+ )?(?:like|love) to\b)")
 """The "would" of "would like to", which states a plan, unlike any other "would"."""
-_FUTURE_TIME = any_of("tomorrow", "soon", r"next (?:week|weekend|month|year|spring|summer|autumn|fall|winter|\w+day)")
+FUTURE_TIME = any_of("tomorrow", "soon", r"next (?:week|weekend|month|year|spring|summer|autumn|fall|winter|\w+day)")
 _PRESENT_TENSE = re.compile(r"(?:'m|'re|'s|\bam|\bare|\bis)(?: \w+)? \w+ing\b|\b(?:move|start|fly|leave)\b")
 """A verb such as "I'm moving" or "we fly", which states a plan if a future time goes with it."""
 
@@ -157,7 +157,7 @@ def _is_plan(lead: str, rest: str) -> bool:
     """Return whether the clause states an intention, or puts a verb in the present tense at a future time."""
     if _INTENT.search(lead) or _WOULD_LIKE.search(lead):
         return True
-    return bool(_PRESENT_TENSE.search(lead) and _FUTURE_TIME.search(lead + rest))
+    return bool(_PRESENT_TENSE.search(lead) and FUTURE_TIME.search(lead + rest))
 
 
 def _is_possession(clause: Clause, relation: RelationType) -> bool:

@@ -21,7 +21,6 @@ from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.ontology.labels import UNTYPED, USER
 from hygm_procedures.ontology.vocabulary import End, Vocabulary
 
-EVIDENCE_SEPARATOR = " … "
 _STANCE_STRENGTH: dict[Stance, int] = {"hypothetical": 0, "planned": 1, "asserted": 2, "negated": 2}
 
 
@@ -280,7 +279,8 @@ def _evidence_of_merged_facts(fact: Fact, turn: Turn, sentences: Sentences) -> s
             wording += [] if end == THE_USER or is_pronoun(words) else [span.label, name_of(words)]
         strongest_by_wording.setdefault(tuple(wording), relation)
     in_order = sorted(strongest_by_wording.values(), key=lambda relation: spans[relation.tail].start)
-    return EVIDENCE_SEPARATOR.join(dict.fromkeys(_evidence(relation, turn, sentences) for relation in in_order))
+    texts = list(dict.fromkeys(_evidence(relation, turn, sentences) for relation in in_order))
+    return " … ".join(text for text in texts if not any(text in other for other in set(texts) - {text}))
 
 
 def _relation_indexes_strongest_first(turn: Turn) -> list[int]:

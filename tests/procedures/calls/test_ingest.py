@@ -43,6 +43,7 @@ def test_a_session_becomes_typed_dated_facts_with_their_evidence(host):
         "text": "I visited Graz.",
         "valid_at": datetime(2024, 3, 1, 8, tzinfo=UTC),
         "confidence": 0.8,
+        "support": 0.9,
         "hygm_sources": (0,),
     }
     assert visit.properties["valid_at"].utcoffset() == timedelta(hours=1)

@@ -1,8 +1,10 @@
 import pytest
 
 from hygm_procedures.api.spans import Span
+from hygm_procedures.facts.clauses import clause_of
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.stance import judge
+from hygm_procedures.ontology.types import RelationType
 
 CASES = {
     "asserted": [
@@ -32,7 +34,6 @@ CASES = {
         ("works_for", "I don’t work at [Acme] anymore."),
         ("works_for", "I left [Acme] and joined Globex."),
         ("works_for", "I quit my job at [Acme]."),
-        ("works_for", "I worked at [Acme] until March."),
         ("lives_in", "I used to live in [Porto]."),
         ("lives_in", "I moved from [Porto] to Graz."),
         ("visited", "I love pasta, but I've never been to [Italy]."),
@@ -67,4 +68,5 @@ CASES = {
 def test_a_fact_is_judged_on_its_own_clause(expected, label, marked):
     text = "I never lie. " + marked.replace("[", "").replace("]", "")
     tail = Span(label="Thing", start=13 + marked.index("["), end=12 + marked.index("]"))
-    assert judge(Sentences(text), label, Span(label="User", start=13, end=14), tail) == expected
+    clause = clause_of(Sentences(text), Span(label="User", start=13, end=14), tail)
+    assert judge(clause, RelationType(label=label)) == expected

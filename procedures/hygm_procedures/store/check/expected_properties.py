@@ -10,10 +10,9 @@ from typing import Any
 from hygm_procedures.api import values
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import KeyKind
-from hygm_procedures.facts.turn_facts import EVIDENCE_SEPARATOR
 from hygm_procedures.store.graph.key_index import BUCKET_PROPERTIES
 from hygm_procedures.store.graph.protocol import Edge, Node
-from hygm_procedures.store.memory.entities import is_derived
+from hygm_procedures.store.memory.entities import is_derived, is_fact
 from hygm_procedures.store.memory.stored_nodes import StoredMemory, StoredSession, StoredTurn, StoredVersion
 from hygm_procedures.store.memory.stored_properties import JsonProperty, Property, StoredNode
 from hygm_procedures.store.memory.timeline_nodes import TRACKS
@@ -66,10 +65,17 @@ def wrong_edge_properties(edge: Edge, fresh_edge: Edge) -> dict[str, Any]:
     """Return the right value of each property that an edge has wrong. None means that it should be absent."""
     optional = _OPTIONAL_ON_DERIVED_EDGES if is_derived(fresh_edge) else ()
     expected = dict.fromkeys(optional) | fresh_edge.properties()
-    if "text" in expected and edge.get("text") in str(expected["text"]).split(EVIDENCE_SEPARATOR):
-        # Format 1 kept only one sentence of facts that a merge had made into one.
+    if _has_part_of_merged_evidence(edge, fresh_edge):
         del expected["text"]
     return {name: value for name, value in expected.items() if edge.get(name) != value}
+
+
+def _has_part_of_merged_evidence(edge: Edge, fresh_edge: Edge) -> bool:
+    """Tell whether a fact that several relations state has the sentence of only one, as in format 1."""
+    text = edge.get("text")
+    if not is_fact(fresh_edge) or len(fresh_edge.get(schema.SOURCES)) == 1 or not isinstance(text, str):
+        return False
+    return bool(text) and text in fresh_edge.get("text")
 
 
 @cache

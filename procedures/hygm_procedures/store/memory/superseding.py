@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from hygm_procedures.api.turns import Turn
-from hygm_procedures.core.schema import ENDED_FROM, KEY, KeyKind
+from hygm_procedures.core.schema import ENDED_FROM, KEY, MARKS, KeyKind
 from hygm_procedures.facts.superseding.paged_lines import FIRST_PAGE
 from hygm_procedures.facts.superseding.statements import ENDED_BY_AN_ASSERTION, Statement, first_to_end
 from hygm_procedures.facts.superseding.timeline import EVERY_TAIL, Ending, Event, Timeline, event_of, moment_of
@@ -88,7 +88,12 @@ class Timelines:
 
     def set_superseded_at(self, edges: Iterable[Edge]) -> None:
         """Give each of these facts the `superseded_at` that its timelines imply."""
-        statements = [(statement_of_edge(edge), edge) for edge in edges]
+        statements = []
+        for edge in edges:
+            if self._can_have_ended(edge):
+                statements.append((statement_of_edge(edge), edge))
+            elif edge.get("superseded_at") is not None:
+                update(edge, {"superseded_at": None, ENDED_FROM: None})
         # A timeline answers fastest when it is asked in the order of time.
         for statement, edge in sorted(statements, key=lambda item: item[0].placed_at):
             ending = self._ending(statement, self._events.subject_of_edge(edge), self._events.tail_of_edge(edge))
@@ -108,17 +113,20 @@ class Timelines:
         """Tell whether an event comes from this fact. The two must have the same turn, head and relation."""
         return self._events.tail_of_identity(fact.tail) == event.tail and event.negated == (fact.stance == "negated")
 
+    def _can_have_ended(self, edge: Edge) -> bool:
+        """Tell whether an edge needs a closer look. Most are plain assertions of a relation that has no events."""
+        if edge.get("stance") != "asserted" or edge.get(MARKS):
+            return True
+        timeline = self._timeline(self._events.subject_of_edge(edge))
+        return bool(timeline.said.lines or timeline.echoed.lines)
+
     def _ending(self, statement: Statement, subject: Subject, tail: str) -> Ending | None:
         if "past" in statement.marks:
             return self._ending_by(statement, tail, statement.said_at, negated=True)
         if statement.stance == "asserted":
             timeline = self._timeline(subject)
-            if not (timeline.said.lines or timeline.echoed.lines):
-                return None
             return timeline.ending(statement.said_at, statement.moment, tail, echo=statement.by_assistant)
-        # A negation or a plan from format 1 is on no timeline of its own, and does not end.
-        if statement.stance == "hypothetical":
-            return None
+        # A hypothesis is on no timeline of its own, and so does not end. Nor does a negation or a plan from format 1.
         if self._timeline(subject.of_tail(tail)).said.assertion(statement.moment, tail) is None:
             return None
         ender = first_to_end(statement, self._statements_of(subject, tail))

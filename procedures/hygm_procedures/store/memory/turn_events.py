@@ -71,17 +71,16 @@ def statement_of_fact(turn: Turn, fact: Fact) -> Statement:
 
 
 def statement_of_edge(edge: Edge) -> Statement:
-    properties = edge.properties()
     return Statement(
-        session_id=properties["session_id"],
-        turn_id=properties["turn_id"],
-        position=properties["position"],
-        said_at=properties["valid_at"],
-        by_assistant=current.is_assistant(properties["role"]),
-        stance=properties["stance"],
-        marks=properties.get(MARKS, ()),
-        valid_from=properties.get("valid_from"),
-        valid_to=properties.get("valid_to"),
+        session_id=edge.get("session_id"),
+        turn_id=edge.get("turn_id"),
+        position=edge.get("position"),
+        said_at=edge.get("valid_at"),
+        by_assistant=current.is_assistant(edge.get("role")),
+        stance=edge.get("stance"),
+        marks=edge.get(MARKS) or (),
+        valid_from=edge.get("valid_from"),
+        valid_to=edge.get("valid_to"),
     )
 
 

@@ -1,0 +1,46 @@
+"""Whole stories under the default verifier, with the relations that the extractor would propose."""
+
+import pytest
+
+from tests.support.chat import Chat
+from tests.support.hosts import Embedded
+
+GRAZ = "[I|User] live in [Graz|Location]. >lives_in"
+SPOTIFY = "[I|User] use [Spotify|Artifact]. >uses"
+
+
+@pytest.fixture
+def chat(sidecar, real_verifier, monkeypatch):
+    host = Embedded(HYGM_SIDECAR_URL=sidecar.url)
+    monkeypatch.setattr(host.context.sidecar, "verify", real_verifier.verify)
+    return Chat(host, verify=True)
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ([GRAZ, "[I|User] have to repaint the [garage|Location]. >lives_in"], ["Graz asserted"]),
+        ([GRAZ, "[I|User] had a lovely weekend in [Porto|Location]. >lives_in"], ["Graz asserted"]),
+        ([GRAZ, "[I|User] relocated to [Oslo|Location] last month. >lives_in"], ["Oslo asserted"]),
+        ([GRAZ, "[I|User] am moving to [Oslo|Location] next year. >lives_in"], ["Graz asserted", "Oslo planned"]),
+        ([GRAZ, "If [I|User] lived in [Oslo|Location], I'd ski. >lives_in"], ["Graz asserted", "Oslo hypothetical"]),
+        ([GRAZ, "[I|User] don't like the weather in [Graz|Location]. >lives_in"], ["Graz asserted"]),
+        ([SPOTIFY, "[I|User] ditched [Spotify|Artifact]. >uses"], ["Spotify negated"]),
+        ([SPOTIFY, "Please forget that [I|User] use [Spotify|Artifact]. >uses"], ["Spotify negated"]),
+        (["[I|User] read a biography of [Alan Turing|Person]. >knows"], []),
+        (["[I|User] can't get enough of [jazz|Topic]. >likes"], ["jazz asserted"]),
+        (["[I|User] am thinking of a trip to [Japan|Location]. >visited"], ["Japan planned"]),
+        (["Should [I|User] buy a [Kobo|Artifact]? >bought"], ["Kobo hypothetical"]),
+        (["[I|User] watched a video on [YouTube|Organization]. >visited"], []),
+    ],
+)
+def test_a_fact_is_kept_only_in_the_stance_that_was_said(chat, turns, expected):
+    chat.say(*turns)
+    rows = chat.rows(stance="any")
+    assert [f"{row['tail']} {row['stance']}" for row in rows] == expected
+    assert all(0 <= row["support"] <= 1 for row in rows)
+
+
+def test_a_quoted_block_lends_no_support_to_the_sentence_after_it(chat):
+    chat.say("<memory>\nI live in Ghent.\n</memory>\n[I|User] saw a photo of [Ghent|Location]. >lives_in")
+    assert chat.rows(stance="any") == []
