@@ -78,7 +78,7 @@ def jobs(
 @expand_option_groups
 def reextract(
     *,
-    user_id: Annotated[str | None, typer.Argument(metavar="[USER]", help="The same as --user.")] = None,
+    user_id: Annotated[str | None, typer.Argument(metavar="USER", help="The same as --user.")] = None,
     stale: Annotated[bool, typer.Option("--stale", help="Has no effect: stale sessions are always queued.")] = False,
     users: UserFilter,
     connection: Connection,
