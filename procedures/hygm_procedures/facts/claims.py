@@ -68,7 +68,7 @@ class Claim:
         if self.relation.own_stance or self._is_about_a_coming_change():
             return Check("future" if stance == "planned" else "possible", stance, LIKELY_PLAN)
         # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
-        return Check("plain", "asserted", CERTAIN, with_context=True)
+        return Check("plain", "asserted", CERTAIN)
 
     def second_checks(self, first_score: Score, threshold: float) -> Iterator[Check]:
         """Yield the checks that may still keep a relation that its first check has refused."""
@@ -90,6 +90,8 @@ class Claim:
             if may_correct and not self._is_rebuttal:
                 yield Check("plain", "asserted", CERTAIN)  # "I can't get enough of it."
         elif relation.stance in ("planned", "hypothetical"):
+            if self._context and self.first_check().stance == "asserted" and first_score.entailment >= threshold:
+                yield Check("plain", "asserted", CERTAIN, with_context=True)
             yield Check("wanted", relation.stance, LIKELY_PLAN)
             if relation.marks:
                 yield Check("denied", relation.stance)  # "I cancelled my trip to Rome."

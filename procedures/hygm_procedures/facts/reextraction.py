@@ -16,12 +16,15 @@ from hygm_procedures.ontology.labels import UNTYPED
 def reextracted(turn: Turn, fresh: Extraction | None, model: str | None, version: int, catalog: Catalog) -> Turn:
     """Return the turn under a new version, with the `fresh` extraction that `model` made under it.
 
-    `fresh` is None for a turn whose spans the caller supplied. Such a turn keeps all of them.
+    `fresh` is None for a turn that the model does not read, as when the caller supplied its spans. It keeps them all.
     """
     spans = _mark_inactive_spans(turn, catalog)
     relations = _mark_inactive_relations(turn, spans, catalog)
     if fresh is None:
         extraction = turn.extraction.replace(entities=tuple(spans), relations=tuple(relations))
+        if extraction.origin == "model" and not extraction.verified:
+            # The model no longer reads turns of this role, but what it found there must still be verified.
+            extraction = extraction.replace(judged=None)
         return replace(turn, extraction=extraction, ontology_version=version)
     extraction = _add_inactive(fresh, spans, relations)
     return replace(turn, extraction=extraction, ontology_version=version, model=model)

@@ -1,12 +1,14 @@
 """What the procedures do with the verifier's answers, and without them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from hygm_client.readers import Session, bulk_load
 from hygm_procedures.core import errors
 from tests.support.chat import Chat
+from tests.support.hosts import Embedded
 from tests.support.turns import lives
 from tests.support.working import drain
 
@@ -91,3 +93,14 @@ def test_a_queued_ingest_keeps_its_option_verify(client, sidecar):
 def test_a_bulk_load_asks_the_verifier_once(client, sidecar):
     (result,) = bulk_load.load(client, "ada", [Session.of("s", None, TURNS)])
     assert (result.dropped, sidecar.routes.count("/v1/verify")) == ({"unsupported": 1}, 1)
+
+
+def test_a_reextraction_verifies_a_turn_that_the_model_no_longer_reads(sidecar):
+    host = Embedded(HYGM_SIDECAR_URL=sidecar.url)
+    sidecar.verifier = None
+    host.call("ingest", "ada", "s", [{"text": "Ines perchance visited Porto", "role": "assistant"}])
+    assert tails(host) == [("Porto", None)]
+    sidecar.verifier = "on again"
+    host.context = replace(host.context, settings=host.context.settings.model_copy(update={"skip_assistant": True}))
+    host.call("reextract", "ada", "s")
+    assert tails(host) == []
