@@ -3,8 +3,16 @@
 from tests.compatibility import surface
 
 
+def still_holds(line, found):
+    """Tell whether a recorded line is found. To require fewer arguments than before breaks no program."""
+    name, separator, count = line.rpartition(" requires ")
+    if not separator:
+        return line in found
+    return any(f"{name} requires {fewer}" in found for fewer in range(int(count) + 1))
+
+
 def compare(found, recorded):
-    assert sorted(recorded - found) == [], "programs written against a release rely on these"
+    assert sorted(line for line in recorded if not still_holds(line, found)) == [], "programs written against a release rely on these"
     assert sorted(found - recorded) == [], "record these with `python -m tests.compatibility.surface`"
 
 
