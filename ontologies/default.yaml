@@ -23,7 +23,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [Location, Organization]
   - label: knows
-    statement: "{head} knows a person called {tail}."
+    statement: "{head} knows a person in {head}'s life called {tail}."
     start_labels: [User, Person]
     end_labels: [Person]
   - label: studied

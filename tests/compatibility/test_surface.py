@@ -12,7 +12,8 @@ def still_holds(line, found):
 
 
 def compare(found, recorded):
-    assert sorted(line for line in recorded if not still_holds(line, found)) == [], "programs written against a release rely on these"
+    lost = [line for line in recorded if not still_holds(line, found)]
+    assert sorted(lost) == [], "programs written against a release rely on these"
     assert sorted(found - recorded) == [], "record these with `python -m tests.compatibility.surface`"
 
 

@@ -17,12 +17,17 @@ from hygm_procedures.facts.judging import TurnText, marks_of
 from hygm_procedures.facts.pronouns import subject_pronoun
 from hygm_procedures.facts.stance import FUTURE_TIME
 from hygm_procedures.ontology import verbs
-from hygm_procedures.ontology.statements import is_event, label_words, statement_of
+from hygm_procedures.ontology.statements import is_event, label_words, statement_from_label, statement_of
 
-CERTAIN = 0.98
-"""The entailment at which the verifier overrules the rules, or keeps a fact that needs its neighbouring sentences."""
+# The entailment that some checks need, where it is not the verifier's threshold. These were tuned on the default model.
+CERTAIN = 0.99
+"""To keep a fact that its neighbouring sentences support, whatever its own sentence does."""
+TAKEN_FOR_GRANTED = 0.98
+"""To call something a fact that the rules took for a plan or a question."""
+STRONG = 0.95
+"""To keep a fact on one sentence of several, and to correct the rules in any other way."""
 LIKELY_PLAN = 0.5
-"""The entailment that a plan needs. It is low because a plan is never shown as true, and the model is shy of them."""
+"""To keep a plan. It is low because a plan is never shown as true, and the model is shy of them."""
 CONTEXT_CHARACTERS = 250
 """How far a premise reaches to either side of a fact's sentence, in whole sentences."""
 MAX_NAME_CHARACTERS = 200
@@ -40,6 +45,7 @@ class Check(NamedTuple):
     stance: Stance
     needs: float | None = None
     with_context: bool = False
+    in_the_labels_words: bool = False
 
 
 class Claim:
@@ -68,27 +74,30 @@ class Claim:
         if self.relation.own_stance or self._is_about_a_coming_change():
             return Check("future" if stance == "planned" else "possible", stance, LIKELY_PLAN)
         # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
-        return Check("plain", "asserted", CERTAIN)
+        return Check("plain", "asserted", TAKEN_FOR_GRANTED)
 
     def second_checks(self, first_score: Score, threshold: float) -> Iterator[Check]:
         """Yield the checks that may still keep a relation that its first check has refused."""
         relation = self.relation
         is_state = not is_event(self._type)
-        may_correct = not relation.own_stance and first_score.contradiction >= CERTAIN
+        may_correct = not relation.own_stance and first_score.contradiction >= STRONG
+        if self._is_in_the_labels_words() and relation.stance in ("asserted", "negated"):
+            # A statement can be narrower than its label, to keep other senses out, and then miss a plain "I know Ines".
+            yield self.first_check()._replace(needs=None, with_context=False, in_the_labels_words=True)
         if relation.stance == "asserted" and not relation.marks:
             if self._context and first_score.entailment >= threshold:
-                yield Check("plain", "asserted")
+                yield Check("plain", "asserted", STRONG)
             if is_state and tense.CHANGE.search(self._clause.lead):
                 yield Check("begun", "asserted")
             if may_correct and self._is_about_a_coming_change():
-                yield Check("future", "planned", CERTAIN)  # "I'm relocating in June."
+                yield Check("future", "planned", STRONG)  # "I'm relocating in June."
             if is_state and may_correct:
-                yield Check("stopped", "negated", CERTAIN)  # "Acme let us all go."
+                yield Check("stopped", "negated", STRONG)  # "Acme let us all go."
         elif relation.stance == "negated":
             if is_state:
                 yield Check("stopped", "negated")
             if may_correct and not self._is_rebuttal:
-                yield Check("plain", "asserted", CERTAIN)  # "I can't get enough of it."
+                yield Check("plain", "asserted", STRONG)  # "I can't get enough of it."
         elif relation.stance in ("planned", "hypothetical"):
             if self._context and self.first_check().stance == "asserted" and first_score.entailment >= threshold:
                 yield Check("plain", "asserted", CERTAIN, with_context=True)
@@ -100,14 +109,15 @@ class Claim:
         """Return the premise and the hypothesis of a check."""
         head, tail = (self._turn.words(span)[:MAX_NAME_CHARACTERS] for span in (self._clause.head, self._clause.tail))
         premise = self._context if check.with_context and self._context else self._sentence
-        return Pair(premise=premise, hypothesis=hypothesis(statement_of(self._type), head, tail, check.form))
+        statement = statement_from_label(self._type.label) if check.in_the_labels_words else statement_of(self._type)
+        return Pair(premise=premise, hypothesis=hypothesis(statement, head, tail, check.form))
 
     def take_answer(self, check: Check, score: Score, threshold: float) -> None:
         """Keep the relation in the check's stance if the score is high enough, and otherwise refuse it."""
         relation = self.relation
         support = round(score.entailment, 4)
         needs = threshold if check.needs is None else check.needs
-        if needs == CERTAIN:
+        if needs >= STRONG:
             needs = max(needs, threshold)
         if score.entailment < needs:
             # A refused relation shows its score for the stance that the text seemed to take.
@@ -150,6 +160,12 @@ class Claim:
     def _is_about_a_coming_change(self) -> bool:
         clause = self._clause
         return bool(_COMING_CHANGE.search(clause.lead) or FUTURE_TIME.search(clause.rest))
+
+    def _is_in_the_labels_words(self) -> bool:
+        """Tell whether the anchor directly follows the words of the label, as in "I know Ines" or "I live in Graz"."""
+        label = [verbs.base_form(word) for word in label_words(self._type.label)]
+        lead = [verbs.base_form(word) for word in re.findall(r"\w+", self._clause.lead) if word != "the"]
+        return lead[-len(label) :] == label
 
     def _has_own_verb(self) -> bool:
         """Tell whether the verb of the label or of the statement, in any form, stands just before the anchor."""

@@ -122,6 +122,8 @@ class TurnDates:
             last_day = min(last_day, self._today)
         if first_day and last_day and first_day > last_day:
             first_day = last_day = None
+        if last_day and last_day < self._today and relation.stance == "asserted" and not has_both_ends:
+            marks.append("past")  # "Nokia (2006-2010)" is over, whatever the tense.
         return relation.replace(first_day=first_day, last_day=last_day, marks=tuple(marks) or None)
 
     def _days(self, words: str | None, parsed: Mapping[Wording, Days], *, ahead: bool) -> Days | None:

@@ -38,6 +38,7 @@ _DISLIKES = (
     "(?:fed up|bored) with",
     "(?:gone|went) off",
     "lost (?:all )?interest",
+    "out of love with",
 )
 _STOP = any_of(*_STOPS)
 _STOP_OR_DISLIKE = any_of(*_STOPS, *_DISLIKES)
@@ -49,7 +50,10 @@ _FORMERLY = re.compile(
     r"|\b(?:former|ex|previous|old)[ -](?:employer|company|job|workplace|role|home|address|employee)(?: \w+)?,? $"
 )
 _ANY_MORE = re.compile(r"[^,.;]*\b(?:any ?more|any longer)\b")
-_STOPPED_BY_THE_ANCHOR = re.compile(r" (?:just )?(?:fired me|laid me off|let me go|made me redundant)")
+_STOPPED_BY_THE_ANCHOR = re.compile(
+    r" (?:just )?(?:fired me|laid me off|let me go|made me redundant)"
+    r"| (?:subscription|membership|account)(?: \w+)? (?:lapsed?|expired?|ended|r[au]n out|cancell?ed)\b"
+)
 _CALLED_OFF = any_of(
     "cancell?ed", "called off", "backed out of", "decided (?:against|not to)", "changed (?:my|our) mind", "fell through"
 )
@@ -68,13 +72,18 @@ _THAT_IS_WRONG = (
 )
 _TAKE_IT_BACK = (
     r"(?:forget|scratch|ignore|disregard|strike|delete) (?:that|this|what i (?:just )?said|i said that)"
+    r"|(?:forget|erase|wipe) (?:it|that)"
+    r"|(?:remove|delete|take) (?:it|that) (?:from|out of) (?:your|what you)[\w' ]*"
     r"|just kidding|jk|i was (?:just |only )?(?:joking|kidding)|i take (?:that|it) back|i lied|i made that up"
 )
 _REBUTTAL_BEFORE = re.compile(
     # "Please forget that", but neither "don't forget that" nor "I forget that".
     r"(?:^|[,.:;-]|\b(?:please|so|and|can you|could you|want you to|you can|just))\s*"
     r"(?:forget|disregard|ignore|erase|delete|remove|scratch|stop (?:saying|thinking|assuming|telling \w+))"
-    r"(?: from (?:your )?memory)? (?:that|about|the (?:fact|part|bit|idea|note|memory)|what i|i|my saying)\b"
+    r"(?: from (?:your )?memory)? "
+    r"[\"\u201c]?(?:that|about|the (?:fact|part|bit|idea|note|memory)|what i|i|my saying)\b"
+    r"|\b(?:don't|do not|didn't|not to) (?:remember|store|keep|save) that\b(?<!i don't remember that)"
+    r"|\b(?:got|have) (?:it|that|this) wrong\b"
     rf"|(?:\bit's|\bit is|\bits) {_WRONG} that\b|\bisn't true that\b"
     r"|\bi (?:lied|was (?:joking|kidding|lying|wrong)) (?:about|when)\b|\bi never (?:said|told you)\b"
     r"|\byou(?:'re| are| were) (?:wrong|mistaken) (?:that|about|to|in)\b|\byou (?:wrongly|mistakenly|incorrectly)\b"
@@ -89,7 +98,9 @@ _CONTRADICTION = re.compile(
     rf"\b(?:{_THAT_IS_WRONG}|{_WRONG}[.!]|nope"
     r"|(?:i|we)(?: do not| don't| didn't| haven't|'m not| never (?:have|did))[.!,])"
 )
-_FILLER = r"(?:(?:no+|nope|nah|actually|wait|sorry|oh|um+|hm+|what|huh|ok|okay|please|but|haha|lol)\b\W+)*"
+_FILLER = (
+    r"(?:(?:no+|nope|nah|actually|wait|sorry|oh|um+|hm+|what|huh|ok|okay|please|but|(?:can|could) you|haha|lol)\b\W+)*"
+)
 _WITHDRAWAL = re.compile(rf"\W*{_FILLER}(?:{_TAKE_IT_BACK})\b(?! (?:i|we)\b)")
 _END_OF_REMARK = r"(?: at all| please| actually| though)?\s*(?:[.,;:!\u2014-]|$)"
 _BARE_DENIAL = re.compile(
@@ -97,6 +108,7 @@ _BARE_DENIAL = re.compile(
     r"|you(?:'ve|'re| have| are| must have)? (?:mix|confus)\w+ me[\w ]*|you(?:'re| are) thinking of someone else"
     rf"|where did you get that(?: from| idea)?\?|i (?:don't|do not|didn't|never (?:did|have))|i'm not){_END_OF_REMARK}"
 )
+_STARTLED_NO = re.compile(r"\W*(?:what|huh|um+|uh|er+m?|wait)\W+(?:no+|nope)\s*(?:[.!?]|$)")
 _BARE_WITHDRAWAL = re.compile(rf"\W*{_FILLER}(?:{_TAKE_IT_BACK}){_END_OF_REMARK}")
 
 
@@ -137,4 +149,4 @@ def whom_it_takes_back(text: str) -> Literal["assistant", "both"] | None:
     opening = lowercase(text[:200])
     if _BARE_WITHDRAWAL.match(opening):
         return "both"
-    return "assistant" if _BARE_DENIAL.match(opening) else None
+    return "assistant" if _BARE_DENIAL.match(opening) or _STARTLED_NO.match(opening) else None

@@ -3,8 +3,9 @@
 import re
 
 from hygm_procedures.api.spans import Extraction, JobChange
-from hygm_procedures.facts.clauses import any_of, lowercase
+from hygm_procedures.facts.clauses import Clause, any_of, lowercase
 from hygm_procedures.facts.judging import TurnText
+from hygm_procedures.facts.pronouns import subject_pronoun
 from hygm_procedures.ontology.statements import label_words
 from hygm_procedures.ontology.types import RelationType
 
@@ -15,8 +16,10 @@ _JOB_CHANGE = re.compile(
     r"|(?:left|quit) (?:[\w&.-]+ ){1,3}(?:and (?:joined|went to|now work)|to (?:join|work)|for a (?:job|role))"
     r"|(?:started|got|have|has|landed|took|found) a new job)\b"
 )
+_IN_ITS_PLACE = any_of("instead", "(?:getting|being) (?:fired|laid off)", "new employer")
 _SPEAKER_JUST = re.compile(r"(?:^|[,;:]|\b(?:and|but|so))\W*i(?:'ve| have| just| recently| finally| actually)* $")
 _SECOND_JOB = any_of("also", "too", "as well", "second", "side", "part-time", "weekends?", "evenings", "still")
+_SHORT_SENTENCE = 40
 _JOB_WORDS = {"works", "work", "employed", "employer", "employee"}
 
 
@@ -28,9 +31,8 @@ def find_job_changes(turn: TurnText, extraction: Extraction, role: str) -> dict[
             continue
         if relation.stance == "negated" or relation.own_stance:
             return {}  # The turn, or its caller, says which job has ended.
-        sentence = turn.clause(extraction, relation).sentence
         is_current = relation.stance == "asserted" and "past" not in (relation.marks or ())
-        if is_current and _JOB_CHANGE.search(sentence) and not _SECOND_JOB.search(sentence):
+        if is_current and _replaces_a_job(turn, turn.clause(extraction, relation)):
             changes[JobChange(label=relation.label, new_job=index)] = None
     if changes or role != "user":
         return changes
@@ -38,6 +40,19 @@ def find_job_changes(turn: TurnText, extraction: Extraction, role: str) -> dict[
     if offset is None:
         return {}
     return {JobChange(label=relation.label): offset for relation in turn.ontology.relation_types if _is_job(relation)}
+
+
+def _replaces_a_job(turn: TurnText, clause: Clause) -> bool:
+    """Tell whether the sentence that names an employer, or a short one before it, says that the last job is over."""
+    sentence = clause.sentence
+    if _SECOND_JOB.search(sentence):
+        return False
+    if _JOB_CHANGE.search(sentence) or _IN_ITS_PLACE.search(sentence):
+        return True
+    # "Switched employers! I'm at Acme now." has no subject, so it is about the speaker.
+    start, _ = turn.sentences.widened(clause.anchor.start, clause.anchor.end, _SHORT_SENTENCE)
+    is_speaker = subject_pronoun(turn.words(clause.head)) is not None
+    return is_speaker and _JOB_CHANGE.match(lowercase(turn.text[start : clause.sentence_start]).lstrip()) is not None
 
 
 def _is_job(relation: RelationType) -> bool:

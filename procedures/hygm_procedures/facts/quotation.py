@@ -30,7 +30,7 @@ _WORDS_IN_A_TITLE = 3
 
 _EDIT = (
     r"(?:translat(?:e|ion)|proof-?read|re-?write|rephrase|reword|paraphrase|edit|correct|fix|check|improve|polish"
-    r"|shorten|summari[sz]e|simplify|review|tidy|clean up|make|turn|convert|format|continue|complete|repeat)"
+    r"|shorten|summari[sz]e|simplify|review|tidy|clean up|make|put|change|turn|convert|format|continue|complete|repeat)"
 )
 _KIND_OF_TEXT = (
     r"(?:text|sentences?|paragraph|passage|e-?mail|message|letter|draft|essay|story|poem|script|template|post|tweet"
@@ -57,6 +57,7 @@ _INTRODUCTIONS = re.compile(
             rf"\bhere(?:'s| is| are) (?:an?|the|your|my|one|some|his|her|their)\b[^:.!?\n]{{0,30}}?\b{_KIND_OF_TEXT}\b"
             r"[^:.!?\n]{0,80}[:.!\n]",
             rf"\b{_KIND_OF_TEXT}\b[^:.!?\n]{{0,50}}:(?=\s)",
+            r"\b(?:try|say|write|maybe|how about) something like ?[:\u2013\u2014-]",
             r"\byou (?:could|can|might) (?:say|write|send|reply)[^:.!?\n]{0,40}:",
             # The start of a letter.
             r"(?:^|(?<=[.!?:] ))(?:dear (?!diary|assistant|ai\b)[\w .]{1,40}[,:\n]|to whom it may concern|subject:)",
@@ -74,11 +75,13 @@ _OWN_VOICE_AGAIN = re.compile(
     r"|personally|as for me|unrelated|separately|i myself|me, i)\b"
 )
 _TEXT_ABOVE = re.compile(
-    rf"{_REQUEST}(?:translate|proof-?read|re-?write|rephrase) (?:that|this|the above)\b[^:.!?\n]{{0,40}}[.!?]?\s*\Z",
+    rf"{_REQUEST}(?:(?:translate|proof-?read|re-?write|rephrase) (?:that|this|the above)"
+    rf"|{_EDIT} (?:that {_KIND_OF_TEXT}|the above|the {_KIND_OF_TEXT} above))\b[^:.!?\n]{{0,100}}[.!?]?\s*\Z",
     re.MULTILINE,
 )
 _REQUESTED_WORDS = re.compile(
     rf"{_REQUEST}translate\b|\bhow (?:do|would|can) (?:you|i) (?:say|write|spell)\b"
+    r"|\bwhat(?:'?s| is) (?:the )?\w+(?:ish|ese|an|ch|ic) for $"
     rf"|{_REQUEST}(?:write|draft|compose)\b.{{0,80}}?"
     r"\b(?:saying|that says|stating|where|in which|as if|starting with)\b"
 )
@@ -90,6 +93,7 @@ _REPORTED = re.compile(
     r"|\b(?:according to [^,]+,|rumou?r has it(?: that)?|supposedly|allegedly) $"
 )
 """Words such as "Tom says that", just before a fact's head."""
+_AGREEMENT = re.compile(r"\b(?:as|like) you\b|\b(?:you're|you are|that's|that is|which is) (?:right|correct|true)\b")
 _SPEAKERS = ("i", "we", "i've", "we've", "i'd", "do", "to", "don't", "should", "must", "just", "that", "and")
 """In "I think", "I must say" or "that said", the speaker reports nobody else."""
 
@@ -134,8 +138,9 @@ class Quotations:
         if report is None or report["subject"] in _SPEAKERS:
             return False
         if report["subject"] in ("you", "you've"):
-            # "You said you live in Graz" and "As you said, I live in Graz" stand by what was said.
-            return not (clause.before.startswith("you", head_offset) or re.search(r"\b(?:as|like) you", before_head))
+            # The assistant's "You said you live in Graz" stands by what was said, and so does an agreement.
+            is_agreed = _AGREEMENT.search(clause.sentence + clause.next_sentence)
+            return not (is_agreed or clause.before.startswith("you", head_offset))
         return True
 
     def _is_in_a_quoted_sentence(self, start: int, end: int) -> bool:

@@ -25,6 +25,7 @@ _RELATIVE_CLAUSE = re.compile(
 _RELATIVE_CLAUSE_AFTER = re.compile(r" (?:that |which )?i(?: just| recently)? (?:bought|got|\w+ed)\b")
 """The words " that I bought", where the anchor is the camera itself."""
 _POSSESSIVE = re.compile(r"\b(?:my|our)\b(?! (?:next|future|dream|upcoming|first|own)\b)")
+_WHILE_DOING = re.compile(r"\b(?:during|after|with|on|in|of|from) (?:my|our) $")
 _PREPOSITION = any_of("to", "in", "at", "for", "with", "on", "from", "about", "and", "or", "like", "by", "is", "be")
 
 # Hypotheses and plans
@@ -100,15 +101,17 @@ def judge(clause: Clause, relation: RelationType) -> Stance:
     """Return the stance that the clause takes on the relation between its two spans."""
     if endings.is_rebutted(clause):
         return "negated"
+    is_possession = clause.anchor is clause.tail and _is_possession(clause, relation)
     if "?" in clause.after and _is_in_question(clause.sentence, clause.clause_starts):
-        return "hypothetical"
+        # "What should I eat during my training?" takes the training for granted.
+        return "asserted" if is_possession and _WHILE_DOING.search(clause.lead) else "hypothetical"
 
     lead = clause.lead
     if _CONDITION.search(clause.earlier_clauses) and _UNSURE.search(lead):
         return "hypothetical"
     if relative_clause := last_match(_RELATIVE_CLAUSE, lead):
         return _clause_stance(lead[relative_clause.end() :], clause, relation)
-    if clause.anchor is clause.tail and _is_possession(clause, relation):
+    if is_possession:
         return "asserted"
     if _RELATIVE_CLAUSE_AFTER.match(clause.after) and is_event(relation):
         return "asserted"

@@ -53,6 +53,7 @@ _LASTING = any_of(
     r"spent (?:[\w-]+ ){1,4}?(?:years?|months|decades?|childhood|twenties|teens|youth|career|summers?)",
     r"(?:was|were)(?: \w+)? (?:living|working|based|employed|stationed|born|raised|brought up)",
     r"(?:was|were) (?:an?|the) (?:[\w-]+ ){1,3}(?:at|for|with)",
+    r"(?:during|in|from|after) (?:my|our|his|her) (?:time|years|days|stint) (?:at|in|with)",
     r"(?:had|did) an? (?:\w+ )?(?:job|internship|stint|flat|apartment|house)",
     r"(?:first|last) (?:job|home|flat|apartment|employer) was",
 )
@@ -83,7 +84,7 @@ _LONG_OVER = any_of(
     "until",
     "till",
 )
-_EARLIER = any_of("before", _IN_THE_PAST, "previously", "once", "at one point")
+_EARLIER = any_of(r"before(?! \w)", _IN_THE_PAST, "previously", "once", "at one point")
 _JUST_NOW = any_of("today", "tonight", "yesterday", "this (?:morning|afternoon|week)", "last night", "all day", "late")
 _UNTIL = any_of("until", "till")
 
