@@ -38,7 +38,7 @@ def ingest(
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
 ) -> fields_of(INGEST):
-    """Store a session's new turns, and write their entities and facts. Options: `started_at`, `append`."""
+    """Store a session's new turns, and write their entities and facts. Options: `started_at`, `append`, `verify`."""
     return run(ctx, calls.ingest.ingest, user, session_id, turns, options)
 
 
@@ -61,7 +61,7 @@ def extract(
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
 ) -> fields_of(EXTRACT):
-    """What `ingest` would find, a row per fact or lone mention. Options: `version`, `started_at`."""
+    """What `ingest` would find, a row per fact or lone mention. Options: `version`, `started_at`, `verify`."""
     return run(ctx, calls.ingest.extract, user, turns, options)
 
 
@@ -73,7 +73,7 @@ def reextract(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], session_id: mgp.Nul
 
 @mgp.read_proc
 def facts(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(FACTS):
-    """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `history`, `stance`.
+    """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `held_at`, `history`, `stance`.
 
     For a page of the rows, pass `limit`, and as `after` the `cursor` of the last row before it.
     """
