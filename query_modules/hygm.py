@@ -73,8 +73,9 @@ def reextract(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], session_id: mgp.Nul
 
 @mgp.read_proc
 def facts(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable[mgp.Map] = None) -> fields_of(FACTS):
-    """What is known, a row a fact. Options: `entity`, `relation`, `session_id`, `as_of`, `held_at`, `history`, `stance`.
+    """What is known, a row for each fact.
 
+    Options: `entity`, `relation`, `session_id`, `as_of`, `held_at`, `history`, `stance`.
     For a page of the rows, pass `limit`, and as `after` the `cursor` of the last row before it.
     """
     return run(ctx, calls.facts.facts, user, options)

@@ -81,7 +81,7 @@ _REBUTTAL_BEFORE = re.compile(
     r"(?:^|[,.:;-]|\b(?:please|so|and|can you|could you|want you to|you can|just))\s*"
     r"(?:forget|disregard|ignore|erase|delete|remove|scratch|stop (?:saying|thinking|assuming|telling \w+))"
     r"(?: from (?:your )?memory)? "
-    r"[\"\u201c]?(?:that|about|the (?:fact|part|bit|idea|note|memory)|what i|i|my saying)\b"
+    r"[\"\u201c]?(?:that|about|the (?:fact|part|bit|idea|note|memory)|what i|i|my (?:\w+ )?(?:saying|message))\b"
     r"|\b(?:don't|do not|didn't|not to) (?:remember|store|keep|save) that\b(?<!i don't remember that)"
     r"|\b(?:got|have) (?:it|that|this) wrong\b"
     rf"|(?:\bit's|\bit is|\bits) {_WRONG} that\b|\bisn't true that\b"
@@ -105,7 +105,8 @@ _WITHDRAWAL = re.compile(rf"\W*{_FILLER}(?:{_TAKE_IT_BACK})\b(?! (?:i|we)\b)")
 _END_OF_REMARK = r"(?: at all| please| actually| though)?\s*(?:[.,;:!\u2014-]|$)"
 _BARE_DENIAL = re.compile(
     rf"\W*{_FILLER}(?:{_THAT_IS_WRONG}|{_WRONG}|that's not me|i never said that"
-    r"|you(?:'ve|'re| have| are| must have)? (?:mix|confus)\w+ me[\w ]*|you(?:'re| are) thinking of someone else"
+    r"|you(?:'ve|'re| have| are| must have| must be)? (?:mix|confus)\w+ me[\w ]*"
+    r"|you(?:'re| are) thinking of someone else"
     rf"|where did you get that(?: from| idea)?\?|i (?:don't|do not|didn't|never (?:did|have))|i'm not){_END_OF_REMARK}"
 )
 _STARTLED_NO = re.compile(r"\W*(?:what|huh|um+|uh|er+m?|wait)\W+(?:no+|nope)\s*(?:[.!?]|$)")

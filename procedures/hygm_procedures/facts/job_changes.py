@@ -14,9 +14,14 @@ _JOB_CHANGE = re.compile(
     r"|(?:quit|left|lost|resigned from) (?:my|his|her|their) (?:old |last |previous )?job(?! (?:at|with|in|as)\b)"
     r"|(?:got|was|been) (?:fired|laid off|made redundant)(?! (?:from|by|at)\b)"
     r"|(?:left|quit) (?:[\w&.-]+ ){1,3}(?:and (?:joined|went to|now work)|to (?:join|work)|for a (?:job|role))"
-    r"|(?:started|got|have|has|landed|took|found) a new job)\b"
+    r"|jumped ship)\b"
 )
-_IN_ITS_PLACE = any_of("instead", "(?:getting|being) (?:fired|laid off)", "new employer")
+_IN_ITS_PLACE = any_of(
+    "(?:started|got|have|has|landed|took|found) a new job",
+    "instead",
+    "(?:getting|being) (?:fired|laid off)",
+    "new employer",
+)
 _SPEAKER_JUST = re.compile(r"(?:^|[,;:]|\b(?:and|but|so))\W*i(?:'ve| have| just| recently| finally| actually)* $")
 _SECOND_JOB = any_of("also", "too", "as well", "second", "side", "part-time", "weekends?", "evenings", "still")
 _SHORT_SENTENCE = 40
@@ -45,9 +50,11 @@ def find_job_changes(turn: TurnText, extraction: Extraction, role: str) -> dict[
 def _replaces_a_job(turn: TurnText, clause: Clause) -> bool:
     """Tell whether the sentence that names an employer, or a short one before it, says that the last job is over."""
     sentence = clause.sentence
+    if _JOB_CHANGE.search(sentence):
+        return True
     if _SECOND_JOB.search(sentence):
         return False
-    if _JOB_CHANGE.search(sentence) or _IN_ITS_PLACE.search(sentence):
+    if _IN_ITS_PLACE.search(sentence):
         return True
     # "Switched employers! I'm at Acme now." has no subject, so it is about the speaker.
     start, _ = turn.sentences.widened(clause.anchor.start, clause.anchor.end, _SHORT_SENTENCE)
@@ -66,7 +73,7 @@ def _end_of_own_job_change(turn: TurnText) -> int | None:
     text = lowercase(turn.text)
     for change in _JOB_CHANGE.finditer(text):
         start, end = turn.sentences.bounds(*change.span())
-        names_a_new_job = re.search("new job|join|went|work|for a", change[0])
+        names_a_new_job = re.search("join|went|work|for a", change[0])
         if names_a_new_job or not _SPEAKER_JUST.search(text[start : change.start()]):
             continue
         is_in_doubt = "?" in text[change.end() : end] or _SECOND_JOB.search(text, start, end)

@@ -57,6 +57,7 @@ _INTRODUCTIONS = re.compile(
             rf"\bhere(?:'s| is| are) (?:an?|the|your|my|one|some|his|her|their)\b[^:.!?\n]{{0,30}}?\b{_KIND_OF_TEXT}\b"
             r"[^:.!?\n]{0,80}[:.!\n]",
             rf"\b{_KIND_OF_TEXT}\b[^:.!?\n]{{0,50}}:(?=\s)",
+            rf"\b{_KIND_OF_TEXT} from [^:.!?\n]{{1,40}} [-\u2013\u2014] ",
             r"\b(?:try|say|write|maybe|how about) something like ?[:\u2013\u2014-]",
             r"\byou (?:could|can|might) (?:say|write|send|reply)[^:.!?\n]{0,40}:",
             # The start of a letter.
