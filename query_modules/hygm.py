@@ -7,6 +7,7 @@
 import mgp
 
 from hygm_procedures import calls
+from hygm_procedures.api.procedures.configuration import CONFIGURE
 from hygm_procedures.api.procedures.conformance import ENFORCE, ONTOLOGY_REPORT
 from hygm_procedures.api.procedures.entities import MERGE_ENTITIES, SPLIT_ENTITY
 from hygm_procedures.api.procedures.facts import FACTS
@@ -15,7 +16,6 @@ from hygm_procedures.api.procedures.ingest import EXTRACT, INGEST, REEXTRACT
 from hygm_procedures.api.procedures.jobs import DERIVE, ENQUEUE, JOBS
 from hygm_procedures.api.procedures.ontology import (
     ADOPT,
-    CONFIGURE,
     DIFF,
     LOAD_ONTOLOGY,
     ONTOLOGY,
@@ -38,7 +38,7 @@ def ingest(
     turns: mgp.Nullable[mgp.Any],
     options: mgp.Nullable[mgp.Map] = None,
 ) -> fields_of(INGEST):
-    """Store a session's new turns, and write their entities and facts. Options: `started_at`, `append`, `verify`."""
+    """Store a session's new turns, and write their facts. Options: `started_at`, `append`, `verify`, `group`."""
     return run(ctx, calls.ingest.ingest, user, session_id, turns, options)
 
 
@@ -173,8 +173,8 @@ def enforce(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], options: mgp.Nullable
 def configure(ctx: mgp.ProcCtx, user: mgp.Nullable[mgp.Any], bounds: mgp.Nullable[mgp.Map] = None) -> fields_of(
     CONFIGURE
 ):
-    """Give a user their own bounds, and yield those in force. A null puts one back to the server's."""
-    return run(ctx, calls.ontology.configure, user, bounds)
+    """Set a user's own `names` and bounds, and yield those in force. A null puts one back to the default."""
+    return run(ctx, calls.configuration.configure, user, bounds)
 
 
 @mgp.read_proc

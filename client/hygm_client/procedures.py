@@ -9,6 +9,7 @@ from hygm_client import corpus_procedures, lookups, results
 from hygm_client.call import NOBODY, Call, all_rows, one_row, session_row
 from hygm_client.methods import Method
 from hygm_client.prompts import as_prompt
+from hygm_procedures.api.procedures.configuration import CONFIGURE
 from hygm_procedures.api.procedures.conformance import ENFORCE, ONTOLOGY_REPORT, EnforceOptions, ReportOptions
 from hygm_procedures.api.procedures.entities import MERGE_ENTITIES, SPLIT_ENTITY
 from hygm_procedures.api.procedures.facts import FACTS, FactsOptions
@@ -17,7 +18,6 @@ from hygm_procedures.api.procedures.ingest import EXTRACT, INGEST, REEXTRACT, Ex
 from hygm_procedures.api.procedures.jobs import DERIVE, ENQUEUE, JOBS, JobsOptions
 from hygm_procedures.api.procedures.ontology import (
     ADOPT,
-    CONFIGURE,
     DIFF,
     LOAD_ONTOLOGY,
     ONTOLOGY,
@@ -34,7 +34,6 @@ from hygm_procedures.api.procedures.recall import RECALL, REINDEX, RecallOptions
 from hygm_procedures.api.procedures.status import SETTINGS, STATUS
 from hygm_procedures.core.ids import Id, checked_id
 from hygm_procedures.core.job_states import NOT_DONE, STATES, JobState
-from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology.syntax import Syntax
 
 Turns = str | Sequence[Mapping[str, Any]]
@@ -65,13 +64,15 @@ def ingest(
     started_at: date | str | None = None,
     append: Id | None = None,
     verify: bool = False,
+    group: bool = False,
 ) -> Call[results.Ingested]:
     """Store a session's new turns, and write their entities and facts.
 
     `append` is a request id of yours. These turns are then new even if they repeat earlier ones, and the same id
     again stores nothing. With `verify`, the relations that you supply are verified, as the model's always are.
+    With `group`, a `user` turn is a participant's unless its speaker is one of the user's own names.
     """
-    options = IngestOptions(started_at=started_at, append=append, verify=verify)
+    options = IngestOptions(started_at=started_at, append=append, verify=verify, group=group)
     return session_row(INGEST, user, session_id, turns=turns, options=options)
 
 
@@ -83,9 +84,10 @@ def enqueue(
     started_at: date | str | None = None,
     append: Id | None = None,
     verify: bool = False,
+    group: bool = False,
 ) -> Call[results.Queued]:
     """Queue an ingest for the worker. This call conflicts with no other."""
-    options = IngestOptions(started_at=started_at, append=append, verify=verify)
+    options = IngestOptions(started_at=started_at, append=append, verify=verify, group=group)
     return session_row(ENQUEUE, user, session_id, turns=turns, options=options)
 
 
@@ -206,8 +208,8 @@ def enforce(user: Id, *, sessions: Sequence[Id] | None = None) -> Call[results.E
     return one_row(ENFORCE, user, options=EnforceOptions(sessions=sessions))
 
 
-def configure(user: Id, **bounds: float | None) -> Call[Bounds]:
-    """Give a user their own bounds, and return those in force. None puts one back to the server's."""
+def configure(user: Id, **bounds: float | Sequence[str] | None) -> Call[results.Configuration]:
+    """Set a user's own `names` and bounds, and return those in force. None puts one back to the default."""
     return one_row(CONFIGURE, user, bounds=bounds)
 
 

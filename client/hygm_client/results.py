@@ -1,6 +1,7 @@
 """What the procedures yield. docs/procedures.md and docs/corpus.md explain each field."""
 
 # ruff: noqa: F403
+from hygm_procedures.api.procedures.configuration import *
 from hygm_procedures.api.procedures.conformance import *
 from hygm_procedures.api.procedures.corpus import *
 from hygm_procedures.api.procedures.entities import *

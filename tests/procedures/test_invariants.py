@@ -7,7 +7,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.catalog import catalog_from_json
 from hygm_procedures.store.graph.protocol import update
 from hygm_procedures.store.graph.trash import Trash
@@ -114,7 +113,7 @@ def fresh_build(picture, user):
         versions.move_adopted(versions.get(picture.edges("ADOPTED")[0].end.properties["version"]))
         update(memory.node, {"corrections": picture.node("HygmMemory").properties.get("corrections")})
         vocabulary = versions.vocabulary()
-        corrections = Corrections(memory.stored.corrections, vocabulary)
+        corrections = memory.corrections(vocabulary)
         for turn in (read_turn(StoredNode(node)) for node in reversed(picture.nodes("Turn"))):
             writer = Writer(memory, Trash())
             writer.store_turns(Session(memory, turn.session_id), [turn], turn.ontology_version, vocabulary, corrections)

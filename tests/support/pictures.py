@@ -19,6 +19,7 @@ _OPAQUE_PROPERTIES = {
     "hygm_memory",
     "hygm_revision",
     "hygm_tally",
+    "hygm_last_turns",
     "hygm_message",
     "created_at",
 }

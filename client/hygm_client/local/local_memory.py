@@ -16,7 +16,6 @@ from hygm_procedures.calls.context import Rows
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.core.settings import Settings
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.store.graph.in_memory import InMemoryGraph
 from hygm_procedures.store.memory.sessions import read_turn
@@ -65,7 +64,7 @@ class LocalMemory:
         """Return each turn with the entities and facts that it gives, oldest first."""
         memory, versions = self._context.open(_USER_ID)
         vocabulary = versions.vocabulary()
-        corrections = Corrections(memory.stored.corrections, vocabulary)
+        corrections = memory.corrections(vocabulary)
         turns = [read_turn(node) for _, node in memory.nodes.walk(KeyKind.TURN)]
         turns.sort(key=lambda turn: (turn.at, turn.position))
         return ((turn, build_facts(turn, vocabulary, corrections)) for turn in turns)

@@ -164,6 +164,7 @@ def _session_request(job: ClaimedJob) -> Writing:
         "started_at": payload.started_at,
         "append": payload.append,
         "verify": payload.verify,
+        "group": payload.group,
         "now": job.created_at,
         "keep_newer": True,
     }

@@ -1,4 +1,4 @@
-"""Defines a merge or a split of entities, as it is stored and exported."""
+"""Defines merges and splits of entities, and the names of relatives, as they are stored and exported."""
 
 from typing import NamedTuple
 
@@ -30,5 +30,8 @@ class Correction(NamedTuple):
     target: Mention
     sessions: tuple[str, ...] | None = None
 
+
+RelativesNames = dict[str, dict[str, int]]
+"""For each phrase such as "my wife", how many turns give her each name. Phrases and names are hashes."""
 
 CORRECTIONS = TypeAdapter(list[Correction])

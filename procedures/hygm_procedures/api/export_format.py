@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
 
-from hygm_procedures.api.corrections import Correction
+from hygm_procedures.api.corrections import Correction, RelativesNames
 from hygm_procedures.api.spans import Extraction
 from hygm_procedures.core.ids import GivenId
 from hygm_procedures.core.limits import storable_number
@@ -57,6 +57,8 @@ class Header(_ExportModel):
     versions: list[ArchivedVersion]
     corrections: list[Correction]
     jobs: list[dict[str, Any]]
+    names: list[Text] = []
+    relatives: RelativesNames = {}
 
     def checked_bounds(self) -> dict[str, Any]:
         """Validate the user's own bounds, and return those that are set."""

@@ -66,12 +66,14 @@ class IngestPayload(JobPayload):
     anonymous: bool = False
     """Whether the caller gave no user. The job's `user_id` is then made from the session id."""
     verify: bool = False
+    group: bool = False
 
     def to_properties(self) -> dict[str, object]:
         properties = super().to_properties()
         properties["turns"] = turns_to_json(self.turns)
         properties["anonymous"] = True if self.anonymous else None
         properties["verify"] = True if self.verify else None
+        properties["group"] = True if self.group else None
         return properties
 
     @classmethod
@@ -87,6 +89,7 @@ class IngestPayload(JobPayload):
             append=properties.get("append"),
             anonymous=bool(properties.get("anonymous")),
             verify=bool(properties.get("verify")),
+            group=bool(properties.get("group")),
         )
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hygm_procedures.api.values import Value
 from hygm_procedures.core.ids import GivenId
+from hygm_procedures.core.text import Text
 from hygm_procedures.ontology.types import Ref
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
@@ -23,6 +24,29 @@ Mark = Literal["past", "ends_earlier", "cancels", "backdated"]
 """
 Place = Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9]+/)+$")]
 """A path such as "EU/AT/06/2778067/". It starts with the path of every place that contains it."""
+Gender = Literal["he", "she"]
+
+
+class Meaning(BaseModel, frozen=True):
+    """What a span stands for, where its own words do not say: "Anna" for "she", or "my mother" for "Mom".
+
+    With `in_session`, the words describe someone, and can mean someone else in another session. Without it they are a
+    name, even in lowercase. `turn_id` is the earlier turn that they were copied from, and they go when it does.
+    """
+
+    words: Text = Field(min_length=1)
+    in_session: bool | None = None
+    turn_id: GivenId | None = None
+
+
+class Naming(BaseModel, frozen=True):
+    """What a turn says about who a relative is. `relative` is a phrase such as "my wife" or "Pavo's sister".
+
+    `span` is the index of the span that has the name. Without one, the turn says that there are several.
+    """
+
+    relative: Text
+    span: int | None = None
 
 
 class _Extracted(BaseModel):
@@ -45,6 +69,7 @@ class Span(_Extracted):
     """A labelled part of a turn's text. Offsets count code points, and `end` is exclusive.
 
     `places` are the places that it can name. With `pronoun` it is a word such as "it", which names no entity.
+    `goes_by` is the pronoun that the verifier expects for a person's name, if it is sure.
     """
 
     start: int
@@ -52,6 +77,8 @@ class Span(_Extracted):
     value: Value | None = None
     places: tuple[Place, ...] | None = None
     pronoun: bool | None = None
+    goes_by: Gender | None = None
+    meaning: Meaning | None = None
 
 
 class Relation(_Extracted):
@@ -101,6 +128,7 @@ class Extraction(BaseModel):
     verified: bool | None = None
     job_changes: tuple[JobChange, ...] | None = None
     takes_back: tuple[GivenId, ...] | None = None
+    namings: tuple[Naming, ...] | None = None
 
     def replace(self, **fields: object) -> "Extraction":
         """Return a copy with these fields changed. The new values are not validated."""
@@ -129,3 +157,6 @@ class Extraction(BaseModel):
         for index, change in enumerate(self.job_changes or ()):
             if change.new_job is not None and not 0 <= change.new_job < len(self.relations):
                 yield f"job_changes[{index}].new_job must be an index into the turn's relations"
+        for index, naming in enumerate(self.namings or ()):
+            if naming.span is not None and not 0 <= naming.span < len(self.entities):
+                yield f"namings[{index}].span must be an index into the turn's entities"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hygm_procedures.calls import (
     archive,
     check,
+    configuration,
     conformance,
     corpus,
     entities,
@@ -27,6 +28,7 @@ __all__ = [
     "LeavingDeletions",
     "archive",
     "check",
+    "configuration",
     "conformance",
     "corpus",
     "entities",
@@ -49,6 +51,7 @@ if not TYPE_CHECKING:
         for module in (
             archive,
             check,
+            configuration,
             conformance,
             corpus,
             entities,

@@ -6,7 +6,6 @@ from hygm_procedures.api.procedures.facts import FACTS, Evidence, FactRow, Facts
 from hygm_procedures.api.procedures.paging import Cursors
 from hygm_procedures.api.values import VALUE_TYPES
 from hygm_procedures.calls.context import Context
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.ontology.labels import USER, tidy_label
 from hygm_procedures.ontology.statements import is_event
 from hygm_procedures.ontology.types import RelationType
@@ -65,7 +64,7 @@ def _is_event(versions: Versions, label: str) -> bool:
 def _find_entities(memory: Memory, versions: Versions, entity: object) -> list[Node]:
     """Return the entities that a name, an `entity_id` or a node stands for."""
     if isinstance(entity, str) and not is_entity_id(entity):
-        corrections = Corrections(memory.stored.corrections, versions.vocabulary())
+        corrections = memory.corrections(versions.vocabulary())
         return entity_lookup.entities_named(memory, corrections, entity)
     return [entity_lookup.require_entity(memory, entity, "options.entity")]
 

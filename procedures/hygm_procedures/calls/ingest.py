@@ -16,16 +16,19 @@ from hygm_procedures.calls.extraction import (
     extract_turns,
     model_reads,
 )
-from hygm_procedures.calls.judging import add_take_backs, judge_turns
+from hygm_procedures.calls.judging import judge_turns
+from hygm_procedures.calls.references import add_take_backs, resolve_references, yield_to_corrections
 from hygm_procedures.core.errors import UnknownSessionError
 from hygm_procedures.core.ids import anonymous_user, checked_id
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
+from hygm_procedures.facts.people.known_people import KnownPeople
 from hygm_procedures.facts.reextraction import reextracted
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.ontology.schedule import is_due
 from hygm_procedures.ontology.vocabulary import Vocabulary
+from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.jobs.job_nodes import queue_job
 from hygm_procedures.store.memory.memory import Memory
@@ -33,6 +36,7 @@ from hygm_procedures.store.memory.placement import PlacedTurn, place_turns
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.stored_nodes import StoredTurn
 from hygm_procedures.store.memory.users import is_anonymous
+from hygm_procedures.store.people import RelativesUpdate, turns_that_lose_a_copy
 from hygm_procedures.store.versions import relabel_backlog
 from hygm_procedures.store.versions.relabel import relabel_turns
 from hygm_procedures.store.versions.versions import Versions, starting_version
@@ -99,26 +103,41 @@ def _write_turns(
     context: Context, memory: Memory, versions: Versions, session: Session, turns: list[Turn]
 ) -> tuple[list[WrittenTurn], list[str]]:
     """Store judged turns with their details and embeddings, write their facts, and return them with any warnings."""
-    turns, detail_warnings = add_details(context, versions.adopted.catalog, add_take_backs(session, turns))
+    ontology = versions.adopted.catalog.known
+    turns = add_take_backs(session, resolve_references(ontology, turns, session))
+    turns, detail_warnings = add_details(context, versions.adopted.catalog, turns)
     vectors, vector_warnings = embed_turns(context, session, turns)
 
     versions.open_for_writing()
     vocabulary = versions.vocabulary()
+    corrections = memory.corrections(vocabulary)
+    turns = [yield_to_corrections(turn, vocabulary, corrections) for turn in turns]
+    old_turns = [read_turn(node) for node in _stored_nodes(session, turns)]
+    with_copies, without_copies = turns_that_lose_a_copy(session, ontology, old_turns, turns)
     trash = Trash()
     if relabel_backlog.remaining(memory):
         # Overwriting a turn first would lose the link between its old nodes and their new types.
-        stored_nodes = [session.turn(turn.turn_id) for turn in turns]
-        relabel_turns(memory, vocabulary, [node for node in stored_nodes if node], trash)
+        relabel_turns(memory, vocabulary, _stored_nodes(session, old_turns + with_copies), trash)
         trash.empty(memory.graph)
+
+    relatives = RelativesUpdate(memory, vocabulary, trash)
+    relatives.count(added=turns + without_copies, removed=old_turns + with_copies)
     writer = Writer(memory, trash)
-    corrections = Corrections(memory.stored.corrections, vocabulary)
-    written_turns = writer.store_turns(session, turns, versions.adopted.number, vocabulary, corrections)
+    written_turns = writer.store_turns(
+        session, turns + without_copies, versions.adopted.number, vocabulary, memory.corrections(vocabulary)
+    )
     for written in written_turns:
         if written.turn.text in vectors:
             StoredTurn(written.node).vectors = vectors[written.turn.text]
     writer.finish()
+    relatives.finish()
     trash.empty(memory.graph)
-    return written_turns, detail_warnings + vector_warnings
+    return written_turns[: len(turns)], detail_warnings + vector_warnings
+
+
+def _stored_nodes(session: Session, turns: list[Turn]) -> list[Node]:
+    nodes = (session.turn(turn.turn_id) for turn in turns)
+    return [node for node in nodes if node is not None]
 
 
 def _queue_a_run_if_due(memory: Memory, versions: Versions, session: Session) -> None:
@@ -157,8 +176,10 @@ def extract(context: Context, user: object, turns: object, options: object = Non
     options = ExtractOptions.of(options)
     if user is None:
         version = starting_version(context.settings)
+        people = KnownPeople()
     else:
-        _, versions = context.open(user)
+        memory, versions = context.open(user)
+        people = memory.known_people()
         version = versions.get_or_adopted(options.version)
     now = datetime.now(UTC)
     placed_turns = [
@@ -166,11 +187,12 @@ def extract(context: Context, user: object, turns: object, options: object = Non
     ]
     extracted_turns = extract_turns(context, "", placed_turns, version)
     extracted_turns = judge_turns(context, version.catalog.known, extracted_turns, verify_supplied=options.verify)
+    extracted_turns = resolve_references(version.catalog.known, extracted_turns)
     extracted_turns, _ = add_details(context, version.catalog, extracted_turns)
     vocabulary = Vocabulary(version.catalog, lambda _: version.catalog)
     rows: list[Extracted] = []
     for turn in extracted_turns:
-        turn_facts = build_facts(turn, vocabulary)
+        turn_facts = build_facts(turn, vocabulary, Corrections((), vocabulary, people))
         rows += _fact_rows(turn_facts, turn.position)
         rows += _lone_entity_rows(turn_facts, turn.position)
     return rows

@@ -19,7 +19,13 @@ def enqueue(context: Context, user: object, session_id: object, turns: object, o
     turn_maps = [turn.as_given(turn_id if options.append is None else turn.id) for turn_id, turn in given_turns.items()]
     user_id = user_id_of(anonymous_user(session_id) if is_anonymous(user) else user)
     payload = IngestPayload(
-        session_id, turn_maps, options.started_at, options.append, anonymous=is_anonymous(user), verify=options.verify
+        session_id,
+        turn_maps,
+        options.started_at,
+        options.append,
+        anonymous=is_anonymous(user),
+        verify=options.verify,
+        group=options.group,
     )
     return Queued(job_id=queue_job(context.graph, user_id, payload))
 

@@ -32,7 +32,6 @@ from hygm_procedures.core.errors import (
     StaleVersionError,
     validation_problems,
 )
-from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology import aggregation, sources
 from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.changes import Change
@@ -166,18 +165,6 @@ def _without_nulls(values: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def configure(context: Context, user: object, bounds: object = None) -> Bounds:
-    memory, user_versions = context.open(user)
-    if isinstance(bounds, Mapping) and bounds:
-        try:
-            own_bounds = Bounds.model_validate(_without_nulls({**memory.stored.own_bounds, **bounds}))
-        except ValidationError as error:
-            raise InvalidArgumentError(*validation_problems(error, "bounds")) from None
-        user_versions.open_for_writing()
-        memory.stored.own_bounds = own_bounds.model_dump(exclude_unset=True)
-    return memory.bounds()
-
-
 def adopt(context: Context, user: object, version: int) -> Adopted:
     memory, user_versions = context.open(user)
     previous, target = user_versions.adopted, user_versions.get(version)
@@ -207,7 +194,7 @@ def adopt_version(context: Context, memory: Memory, user_versions: Versions, ver
     sessions = user_versions.delta_to_reextract(version)
     relabel_backlog.schedule(memory, previous.catalog, version.catalog)
     user_versions.move_adopted(version)
-    batch = _relabel_batch(context, memory, user_versions, memory.settings.relabel_batch)
+    batch = relabel_batch(context, memory, user_versions, memory.settings.relabel_batch)
     if batch.remaining:
         queue_job(context.graph, memory.names.user_id, RelabelPayload())
     for session in sessions:
@@ -236,10 +223,11 @@ def reject(context: Context, user: object, version: int, reason: str | None = No
 def relabel(context: Context, user: object, options: object = None) -> Relabelled:
     limit = RelabelOptions.of(options).limit or context.settings.relabel_batch
     memory, user_versions = context.open(user)
-    return _relabel_batch(context, memory, user_versions, limit)
+    return relabel_batch(context, memory, user_versions, limit)
 
 
-def _relabel_batch(context: Context, memory: Memory, user_versions: Versions, limit: int) -> Relabelled:
+def relabel_batch(context: Context, memory: Memory, user_versions: Versions, limit: int) -> Relabelled:
+    """Relabel the next turns of an unfinished walk, if there is one."""
     if not relabel_backlog.remaining(memory):
         return Relabelled(entities=0, relations=0, remaining=0)
     user_versions.open_for_writing()

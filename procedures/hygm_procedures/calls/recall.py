@@ -14,7 +14,6 @@ from hygm_procedures.calls.context import Context
 from hygm_procedures.calls.extraction import embed_texts
 from hygm_procedures.core.errors import HygmError, InvalidArgumentError, RecallOffError
 from hygm_procedures.core.schema import KeyKind
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.recall import periods, vectors
 from hygm_procedures.recall.ranking import Ranking, Scope
 from hygm_procedures.recall.terms import Question
@@ -51,7 +50,7 @@ def recall(
     analyzer = QueryAnalyzer(context)
     vocabulary = versions.vocabulary()
     period, query_without_period = analyzer.find_period(query, options.now)
-    question = Question.of(query_without_period, vocabulary.adopted, Corrections(memory.stored.corrections, vocabulary))
+    question = Question.of(query_without_period, vocabulary.adopted, memory.corrections(vocabulary))
     if "facts" not in options.signals:
         question = question._replace(names=set(), relations=set())
 

@@ -9,6 +9,7 @@ TURN_SPANS = 20_000
 """The limit on a turn's supplied entities, and separately on its supplied relations."""
 NAME_CHARACTERS = 1000
 """The limit on an id, a role, a speaker, a span or an XML entity. Each of these can be copied many times."""
+OWN_NAMES = 50
 
 ONTOLOGY_CHARACTERS = 5_000_000
 """The limit on an ontology's text, both before and after its XML entities are expanded."""

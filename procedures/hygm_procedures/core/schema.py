@@ -50,7 +50,7 @@ ORIGIN = "hygm_origin"
 """On an entity: the span that created it. When an entity is split, the part with this span keeps the node."""
 
 SPELLING = "hygm_spelling"
-"""On a mention: marks that it uses a name that was merged into its entity.
+"""On a mention: true if it uses a name that was merged into its entity, and false if its name is in lowercase.
 
 On that entity: the rank of the mention that gives the entity its text.
 """

@@ -107,7 +107,8 @@ class Claim:
 
     def pair(self, check: Check) -> Pair:
         """Return the premise and the hypothesis of a check."""
-        head, tail = (self._turn.words(span)[:MAX_NAME_CHARACTERS] for span in (self._clause.head, self._clause.tail))
+        ends = self._clause.head, self._clause.tail
+        head, tail = (self._turn.words_in_english(span)[:MAX_NAME_CHARACTERS] for span in ends)
         premise = self._context if check.with_context and self._context else self._sentence
         statement = statement_from_label(self._type.label) if check.in_the_labels_words else statement_of(self._type)
         return Pair(premise=premise, hypothesis=hypothesis(statement, head, tail, check.form))
@@ -135,7 +136,7 @@ class Claim:
         start = min(clause.head.start, clause.tail.start)
         if self._is_rebuttal and start >= clause.sentence_start:
             return self._turn.text[start : clause.anchor.end + len(clause.rest)]
-        if subject_pronoun(self._turn.words(clause.head)):
+        if subject_pronoun(self._turn.words_in_english(clause.head)):
             # Every "I" of a turn is the same person, so it does not matter which of them the model chose.
             return sentences.around(clause.tail.start, clause.tail.end)
         ends = sorted((clause.head, clause.tail), key=lambda span: span.start)
@@ -149,7 +150,7 @@ class Claim:
         People spread a fact about themselves over several sentences. Other facts are too many to pay for that.
         """
         tail = self._clause.tail
-        if subject_pronoun(self._turn.words(self._clause.head)) not in ("I", "we"):
+        if subject_pronoun(self._turn.words_in_english(self._clause.head)) not in ("I", "we"):
             return None
         start, end = self._turn.sentences.widened(tail.start, tail.end, CONTEXT_CHARACTERS)
         context = self._turn.text[start:end].strip()

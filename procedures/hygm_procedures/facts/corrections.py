@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hygm_procedures.api.corrections import Correction
+from hygm_procedures.api.corrections import Correction, Mention
 from hygm_procedures.facts.identity import Identity, identify
+from hygm_procedures.facts.people.known_people import KnownPeople
 from hygm_procedures.ontology.vocabulary import Vocabulary
 
 
@@ -22,9 +23,14 @@ class Step(NamedTuple):
 
 
 class Corrections:
-    """A user's corrections under one ontology version. `made` has them as they are stored, oldest first."""
+    """A user's corrections under one ontology version. `made` has them as they are stored, oldest first.
 
-    def __init__(self, made: Sequence[Correction], vocabulary: Vocabulary) -> None:
+    `people` has the user's own names and those of their relatives, which apply before any correction.
+    """
+
+    def __init__(self, made: Sequence[Correction], vocabulary: Vocabulary, people: KnownPeople | None = None) -> None:
+        self.people = people or KnownPeople()
+        self._vocabulary = vocabulary
         self.made = list(made)
         self.steps: list[Step] = []
         self._steps_by_source: dict[Identity, list[Step]] = defaultdict(list)
@@ -46,6 +52,18 @@ class Corrections:
             applied.append(step.number)
             step = self._next_step(identity, session, first_number=step.number + 1)
         return identity, applied
+
+    def with_a_relatives_name(self, mention: Mention) -> Mention:
+        """Return a mention of "my wife" as one of her name, unless a correction has already said who she is."""
+        mention = mention._replace(name=self.people.in_the_first_person(mention.name))
+        name = self.people.name_by_relative.get(mention.name)
+        if name is None or self.is_about(identify(mention, self._vocabulary)):
+            return mention
+        return mention._replace(name=name, lowercase=False)
+
+    def is_about(self, identity: Identity) -> bool:
+        """Tell whether any correction starts or ends at this identity."""
+        return any(identity in (step.source, step.target) for step in self.steps)
 
     def outcomes(self, steps: Iterable[Step]) -> set[Identity]:
         """Return every identity that a mention can end up with after one of these steps."""

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from hygm_procedures.facts.pronouns import subject_pronoun
+from hygm_procedures.facts.pronouns import gender_of_pronoun, subject_pronoun
 from hygm_procedures.ontology import verbs
 from hygm_procedures.ontology.statements import HEAD, TAIL
 
@@ -11,8 +11,8 @@ Form = Literal["plain", "begun", "past", "denied", "stopped", "future", "wanted"
 
 _SUBJECT_AND_VERB = re.compile(r"\{head\} (?P<adverb>\w+ly )?(?P<verb>[a-z]+)(?P<rest>\b.*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"(\{head\}|\{tail\})('s)?")
-_POSSESSIVES = {"I": "my", "we": "our", "you": "your"}
-_OBJECTS = {"I": "me", "we": "us", "you": "you"}
+_POSSESSIVES = {"I": "my", "we": "our", "you": "your", "he": "his", "she": "her"}
+_OBJECTS = {"I": "me", "we": "us", "you": "you", "he": "him", "she": "her"}
 _OPENINGS: dict[Form, str] = {
     "plain": "",
     "begun": "Now ",
@@ -29,7 +29,7 @@ _OPENINGS: dict[Form, str] = {
 def hypothesis(statement: str, head: str, tail: str, form: Form) -> str:
     """Return the statement in a form, about the head and the tail as the text words them.
 
-    A speaker stays "I", as in the premise, so the sentence is the same whoever is speaking.
+    A speaker stays "I", as in the premise, and "she" stays "she". So the sentence is the same whoever is meant.
     """
     if parts := _SUBJECT_AND_VERB.fullmatch(statement):
         verb = _verb_phrase(parts["adverb"] or "", parts["verb"], subject_pronoun(head), form)
@@ -39,7 +39,7 @@ def hypothesis(statement: str, head: str, tail: str, form: Form) -> str:
 
     def fill(placeholder: re.Match[str]) -> str:
         words = tail if placeholder[1] == TAIL else head
-        pronoun = subject_pronoun(words) if words != "US" else None
+        pronoun = (subject_pronoun(words) or gender_of_pronoun(words)) if words != "US" else None
         if pronoun is None:
             return words + (placeholder[2] or "")
         if placeholder[2]:

@@ -1,16 +1,19 @@
 """Judges an extraction by rules: which relations are the speaker's own words, in what stance, and what they end."""
 
+from functools import cached_property
+
 from hygm_procedures.api.spans import Extraction, Mark, Relation, Span, Stance
 from hygm_procedures.api.values import VALUE_TYPES
 from hygm_procedures.facts import endings, tense
 from hygm_procedures.facts.clauses import Clause, clause_of
+from hygm_procedures.facts.people.languages import in_english
 from hygm_procedures.facts.pronouns import is_pronoun
 from hygm_procedures.facts.quotation import Quotations
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.stance import judge
 from hygm_procedures.ontology.labels import PERSON, USER
 from hygm_procedures.ontology.statements import is_event
-from hygm_procedures.ontology.types import Ontology, RelationType
+from hygm_procedures.ontology.types import NodeType, Ontology, RelationType
 
 
 class TurnText:
@@ -29,11 +32,26 @@ class TurnText:
                 return relation_type
         return RelationType(label=label)
 
+    def node_type(self, label: str) -> NodeType | None:
+        return self._node_types.get(label)
+
+    @cached_property
+    def _node_types(self) -> dict[str, NodeType]:
+        return {name: node_type for node_type in self.ontology.entity_types for name in node_type.names}
+
+    def is_person(self, span: Span) -> bool:
+        node_type = self.node_type(span.label)
+        return (node_type.label if node_type else span.label) in (USER, PERSON)
+
     def clause(self, extraction: Extraction, relation: Relation) -> Clause:
         return clause_of(self.sentences, extraction.entities[relation.head], extraction.entities[relation.tail])
 
     def words(self, span: Span) -> str:
         return self.text[span.start : span.end]
+
+    def words_in_english(self, span: Span) -> str:
+        """Return a span's words, but "I" for a person's "ich" or "je"."""
+        return in_english(self.words(span)) if self.is_person(span) else self.words(span)
 
 
 def judge_by_rules(turn: TurnText, extraction: Extraction) -> Extraction:
@@ -44,8 +62,8 @@ def judge_by_rules(turn: TurnText, extraction: Extraction) -> Extraction:
 
 
 def _with_pronoun_marked(turn: TurnText, span: Span) -> Span:
-    """Mark "it" or "there" where it is typed as a thing. A person's pronoun is resolved when the graph is built."""
-    if span.label not in (USER, PERSON, *VALUE_TYPES) and is_pronoun(turn.words(span)):
+    """Mark "it" or "there" where it is typed as a thing. A person's pronoun is resolved later."""
+    if not turn.is_person(span) and span.label not in VALUE_TYPES and is_pronoun(turn.words(span)):
         return span.replace(pronoun=True)
     return span
 

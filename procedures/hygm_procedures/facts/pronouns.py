@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from hygm_procedures.api.spans import Gender
 from hygm_procedures.core.text import normalise
 from hygm_procedures.ontology.labels import PERSON, USER
 
@@ -40,7 +41,7 @@ class Dropped(Enum):
     NO_SPEAKER = "no_speaker"
     """A third party says "I", and the turn does not name its speaker."""
     PRONOUN = "pronoun"
-    """The span is a pronoun that cannot be resolved, such as "she"."""
+    """The span is a pronoun that fits nobody, or more than one person."""
     DROPPED_END = "dropped_end"
     """The span at one end of the relation was dropped."""
     SELF_LOOP = "self_loop"
@@ -66,6 +67,16 @@ def subject_pronoun(text: str) -> str | None:
         return "you"
     if word in _FIRST_PERSON:
         return "I" if word.startswith(("i", "m")) else "we"
+    return None
+
+
+def gender_of_pronoun(text: str) -> Gender | None:
+    """Return "he" for "he", "him" or "his", and likewise "she". Return None for any other text."""
+    word = _CONTRACTION.sub("", normalise(text))
+    if word in ("he", "him", "his", "himself"):
+        return "he"
+    if word in ("she", "her", "hers", "herself"):
+        return "she"
     return None
 
 

@@ -1,7 +1,7 @@
 """Builds the entities and facts of one turn from its extraction, under the adopted ontology version.
 
-Each span becomes an entity, refers to the user, or is dropped. Each relation then becomes a fact between the
-entities of its two spans, or is dropped.
+`turn_entities.py` finds what each span refers to. Each relation then becomes a fact between the entities of its two
+spans, or is dropped.
 """
 
 from collections import Counter
@@ -9,35 +9,17 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
-from hygm_procedures.api.corrections import Mention
-from hygm_procedures.api.spans import Mark, Place, Relation, Span, Stance
+from hygm_procedures.api.spans import Mark, Place, Relation, Stance
 from hygm_procedures.api.turns import Turn
-from hygm_procedures.api.values import Value
-from hygm_procedures.core.text import short_hash
 from hygm_procedures.facts.corrections import Corrections
-from hygm_procedures.facts.identity import THE_USER, Identity, identify, is_lowercase, name_of
-from hygm_procedures.facts.pronouns import Dropped, Referent, is_pronoun, resolve
+from hygm_procedures.facts.identity import THE_USER, Identity, name_of
+from hygm_procedures.facts.pronouns import Dropped, is_pronoun
 from hygm_procedures.facts.sentences import Sentences
-from hygm_procedures.ontology.labels import UNTYPED, USER
+from hygm_procedures.facts.turn_entities import TurnEntities, add_entities
+from hygm_procedures.ontology.labels import UNTYPED
 from hygm_procedures.ontology.vocabulary import End, Vocabulary
 
 _STANCE_STRENGTH: dict[Stance, int] = {"hypothetical": 0, "planned": 1, "asserted": 2, "negated": 2}
-
-
-@dataclass
-class Entity:
-    """An entity, as one turn mentions it."""
-
-    identity: Identity
-    text: str
-    spelling: int
-    """The index of the span that `text` and `value` come from."""
-    value: Value | None
-    merged: bool
-    """Whether the turn uses only names that a correction has merged into this entity, and never its own name."""
-    confidence: float = 0.0
-    sources: list[int] = field(default_factory=list)
-    """The indexes of the extraction's spans that mention it."""
 
 
 @dataclass
@@ -67,24 +49,15 @@ class Fact:
 
 
 @dataclass
-class TurnFacts:
+class TurnFacts(TurnEntities):
     """Everything that is built from one turn."""
 
-    referents: list[Identity | None] = field(default_factory=list)
-    """What each span refers to, in the order of the spans. A span that was dropped has None."""
-    mentions: dict[int, Mention] = field(default_factory=dict)
-    """The mention of each span that names an entity, by the span's index."""
-    applied: dict[int, list[int]] = field(default_factory=dict)
-    """The numbers of the corrections that were applied to each of those spans, by the span's index."""
-    entities: dict[Identity, Entity] = field(default_factory=dict)
     facts: dict[tuple[Identity, str, Identity], Fact] = field(default_factory=dict)
     """The facts by head, relation and tail."""
     new_jobs: list[Fact] = field(default_factory=list)
     """The facts that take the place of all the earlier ones of their head and relation."""
     jobs_left: list[tuple[str, date | None]] = field(default_factory=list)
     """Each relation whose facts about the user are over, with the last day on which that can have happened."""
-    dropped_spans: dict[int, Dropped] = field(default_factory=dict)
-    """Why each span that gave no entity was dropped, by the span's index."""
     dropped_relations: dict[int, Dropped] = field(default_factory=dict)
     """Why each relation that gave no fact was dropped, by the relation's index."""
 
@@ -105,7 +78,8 @@ class _CheckedRelation(NamedTuple):
 def build_facts(turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None = None) -> TurnFacts:
     """Return the turn's entities and facts, with the user's merges and splits applied."""
     result = TurnFacts()
-    _add_entities(result, turn, vocabulary, corrections)
+    corrections = corrections or Corrections((), vocabulary)
+    add_entities(result, turn, vocabulary, corrections)
     _add_facts(result, turn, vocabulary, corrections)
     _add_job_changes(result, turn, vocabulary)
     return result
@@ -119,78 +93,7 @@ def _add_job_changes(result: TurnFacts, turn: Turn, vocabulary: Vocabulary) -> N
             result.jobs_left.append((relation_type.label, change.day))
 
 
-def _add_entities(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None) -> None:
-    """Record what each span refers to, and add the entities that the spans name."""
-    for index, span in enumerate(turn.extraction.entities):
-        referent = _resolve_span(span, turn, vocabulary)
-        if isinstance(referent, Dropped):
-            result.dropped_spans[index] = referent
-            result.referents.append(None)
-            continue
-        if referent is Referent.THE_USER:
-            result.referents.append(THE_USER)
-            continue
-
-        mention, text = _mention_and_text(span, referent, turn)
-        identity = identify(mention, vocabulary)
-        if corrections is not None:
-            identity, applied = corrections.apply(identity, mention.session)
-            result.applied[index] = applied
-        result.mentions[index] = mention
-        result.referents.append(identity)
-        entity = Entity(
-            identity=identity,
-            text=text,
-            spelling=index,
-            value=span.value,
-            merged=identity.name != mention.name,
-            confidence=span.confidence,
-            sources=[index],
-        )
-        _add_entity(result.entities, entity)
-
-
-def _resolve_span(span: Span, turn: Turn, vocabulary: Vocabulary) -> Referent | Dropped:
-    """Return what the span refers to, or the reason to drop it. A label that is an alias counts as its type."""
-    if span.pronoun:
-        return Dropped.PRONOUN
-    node_type = vocabulary.node_type(span.label, turn.version_of(span))
-    label = node_type.label if node_type else span.label
-    return resolve(label, turn.text[span.start : span.end], turn.role, turn.speaker)
-
-
-def _mention_and_text(span: Span, referent: Referent, turn: Turn) -> tuple[Mention, str]:
-    """Return the span's mention, and the text that names its entity. For a speaker's "I", that is their name."""
-    version = turn.version_of(span)
-    session = short_hash(turn.session_id)
-    if referent is Referent.THE_SPEAKER and turn.speaker:
-        # A speaker's name counts as a proper name even if it is written in lowercase.
-        mention = Mention(USER, version, name_of(turn.speaker), lowercase=False, session=session, place=session)
-        return mention, turn.speaker
-    text = turn.text[span.start : span.end]
-    place = short_hash(turn.session_id, turn.turn_id, span.start, span.end)
-    return Mention(span.label, version, name_of(text), is_lowercase(text), session, place), text
-
-
-def _add_entity(entities: dict[Identity, Entity], entity: Entity) -> None:
-    """Add the entity of one span, or combine it with the same entity from the turn's earlier spans.
-
-    The first span gives the entity its text, but a span with the entity's own name beats one with a merged name.
-    """
-    earlier = entities.get(entity.identity)
-    if earlier is None:
-        entities[entity.identity] = entity
-        return
-    earlier.confidence = max(earlier.confidence, entity.confidence)
-    earlier.sources.extend(entity.sources)
-    if earlier.merged and not entity.merged:
-        earlier.text = entity.text
-        earlier.spelling = entity.spelling
-        earlier.value = entity.value
-        earlier.merged = False
-
-
-def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None) -> None:
+def _add_facts(result: TurnFacts, turn: Turn, vocabulary: Vocabulary, corrections: Corrections) -> None:
     """Add a fact for each relation that was not refused and that joins two different entities.
 
     If several relations state the same fact, the strongest gives it its stance and its time.
@@ -246,7 +149,7 @@ def _instant(day: date | None, time_of_day: time, turn: Turn) -> datetime | None
 
 
 def _facts_ended_by(
-    fact: Fact, turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None
+    fact: Fact, turn: Turn, vocabulary: Vocabulary, corrections: Corrections
 ) -> set[tuple[str, Identity]]:
     """Return the relation and the tail of each fact that this one ends, apart from those that it only replaces."""
     relations: set[str] = set()
@@ -263,7 +166,7 @@ def _facts_ended_by(
     sources = [turn.extraction.relations[index] for index in fact.sources]
     if any(source.stance == "negated" or "ends_earlier" in (source.marks or ()) for source in sources):
         relations.add(fact.relation)
-    merged_names = corrections.names_merged_with(fact.tail) if corrections and relations else set()
+    merged_names = corrections.names_merged_with(fact.tail) if relations else set()
     return {(relation, tail) for relation in relations for tail in (fact.tail, *merged_names)}
 
 

@@ -60,7 +60,8 @@ class Question(NamedTuple):
     def of(cls, text: str, catalog: Catalog, corrections: Corrections) -> "Question":
         """Analyse the text of a question."""
         question_stems = stems(text)
-        names = {name_of(phrase) for phrase in _possible_names(text)}
+        phrases = list(_possible_names(text))
+        names = {*map(name_of, phrases), *map(corrections.people.name_of_whom, phrases)}
         return cls(
             stems=question_stems,
             names=_with_merged_names(names, corrections),

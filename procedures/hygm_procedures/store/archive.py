@@ -42,6 +42,8 @@ def header_of(memory: Memory, versions: Versions, jobs: Iterable[Node]) -> Heade
         versions=sorted(archived_versions, key=lambda archived: archived.version),
         corrections=stored.corrections,
         jobs=export_jobs(jobs),
+        names=stored.own_names,
+        relatives=stored.relatives,
     )
 
 
@@ -77,6 +79,8 @@ def restore_header(memory: Memory, header: Header) -> None:
         memory.names.key(KeyKind.SESSION, session_id): revision for session_id, revision in header.recent
     }
     stored.corrections = header.corrections
+    stored.own_names = header.names
+    stored.relatives = header.relatives
     # Reading a version parses its catalog, so this rejects an invalid one.
     for number in numbers:
         Versions(memory).get(number)
@@ -85,7 +89,7 @@ def restore_header(memory: Memory, header: Header) -> None:
 def restore_sessions(memory: Memory, versions: Versions, sessions: Iterable[ArchivedSession], trash: Trash) -> None:
     """Check and store archived sessions, with their entities and facts. The header must have been restored."""
     vocabulary = versions.vocabulary()
-    corrections = Corrections(memory.stored.corrections, vocabulary)
+    corrections = memory.corrections(vocabulary)
     writer = Writer(memory, trash)
     # Storing a session makes it recent, but the header has said which ones are.
     recent_sessions = memory.stored.recent_sessions
@@ -101,7 +105,7 @@ def restore_session(
     writer: Writer, session: Session, archived: ArchivedSession, vocabulary: Vocabulary, corrections: Corrections
 ) -> None:
     """Store these turns of a session as they were archived, with their entities and facts."""
-    turns = [_turn_from_archive(archived.session_id, archived_turn) for archived_turn in archived.turns]
+    turns = [turn_from_archive(archived.session_id, archived_turn) for archived_turn in archived.turns]
     written_turns = writer.store_turns(session, turns, archived.ontology_version, vocabulary, corrections)
     _restore_bookkeeping(session, archived, [written.node for written in written_turns])
 
@@ -141,7 +145,7 @@ def _archived_turn(node: Node) -> ArchivedTurn:
     )
 
 
-def _turn_from_archive(session_id: Id, archived: ArchivedTurn) -> Turn:
+def turn_from_archive(session_id: Id, archived: ArchivedTurn) -> Turn:
     turn_fields = {field.name: getattr(archived, field.name) for field in fields(Turn) if field.name != "session_id"}
     return Turn(session_id=session_id, **turn_fields)
 
@@ -184,7 +188,7 @@ def _restore_version(memory: Memory, version: ArchivedVersion) -> Node:
 
 
 def restore_turns(session: Session, archived: ArchivedSession) -> list[tuple[Node, Turn]]:
-    turns = [_turn_from_archive(archived.session_id, archived_turn) for archived_turn in archived.turns]
+    turns = [turn_from_archive(archived.session_id, archived_turn) for archived_turn in archived.turns]
     nodes = session.save_turns(turns, archived.ontology_version)
     _restore_bookkeeping(session, archived, nodes)
     return list(zip(nodes, turns, strict=True))

@@ -15,6 +15,7 @@ from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Node
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.entities import Entities, namesake_prefix, origin_of_span
+from hygm_procedures.store.memory.entity_lookup import entities_with_name
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import read_turn
 from hygm_procedures.store.versions.relabel import relabel_turns
@@ -38,7 +39,7 @@ class Corrector:
         self._vocabulary = vocabulary
         self._trash = trash
         self._entities = Entities(memory, trash)
-        self._corrections = Corrections(memory.stored.corrections, vocabulary)
+        self._corrections = memory.corrections(vocabulary)
 
     def merge(self, keep: Node, other: Node) -> Node:
         """Merge the entity `other` into `keep`, and return the node of the merged entity."""
@@ -117,6 +118,7 @@ class Corrector:
         self._memory.stored.corrections = corrections
         turns = [span.turn for span in spans]
         turns += self._turns_with_names_merged_differently(Corrections(corrections, self._vocabulary))
+        turns += self._turns_with_corrected_relatives(Corrections(corrections, self._vocabulary))
         relabel_turns(self._memory, self._vocabulary, turns, self._trash)
 
     def _turns_with_names_merged_differently(self, new_corrections: Corrections) -> Iterator[Node]:
@@ -127,9 +129,19 @@ class Corrector:
                 for _, entity in self._memory.nodes.walk(namesake_prefix(self._entities.key(name))):
                     yield from (mention.end for mention in self._entities.mentions(entity))
 
+    def _turns_with_corrected_relatives(self, new_corrections: Corrections) -> Iterator[Node]:
+        """Yield the turns that mention a named relative whom a correction is about, since it overrules her name."""
+        steps = self._corrections.steps + new_corrections.steps
+        corrected_names = {end.name for step in steps for end in (step.source, step.target)}
+        for relative, name in self._corrections.people.name_by_relative.items():
+            if relative in corrected_names:
+                for either in (relative, name):
+                    for entity in entities_with_name(self._memory, self._corrections, either):
+                        yield from (mention.end for mention in self._entities.mentions(entity))
+
     def _entity_of(self, span: _EntitySpan) -> Node:
         """Return the entity that a span names under the corrections that are stored now."""
-        corrections = Corrections(self._memory.stored.corrections, self._vocabulary)
+        corrections = self._memory.corrections(self._vocabulary)
         identity, _ = corrections.apply(identify(span.mention, self._vocabulary), span.mention.session)
         node = self._entities.find(identity)
         assert node is not None

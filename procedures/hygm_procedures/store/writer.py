@@ -11,11 +11,12 @@ from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import CONFORMANT, MARKS, MENTIONED_IN, SOURCES, SPELLING
 from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
-from hygm_procedures.facts.turn_facts import Entity, Fact, TurnFacts, build_facts
+from hygm_procedures.facts.turn_entities import Entity
+from hygm_procedures.facts.turn_facts import Fact, TurnFacts, build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, update
 from hygm_procedures.store.graph.trash import Trash
-from hygm_procedures.store.memory.entities import Entities, is_fact, mentions_in
+from hygm_procedures.store.memory.entities import Entities, is_fact, mentions_in, spelling_mark
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.superseding import Timelines
@@ -190,7 +191,7 @@ def _mention_properties(entity: Entity, turn: Turn) -> dict[str, Any]:
         "spans": tuple(sorted({(span.start, span.end) for span in spans})),
         "text": entity.text,
         "confidence": entity.confidence,
-        SPELLING: True if entity.merged else None,
+        SPELLING: spelling_mark(entity),
         SOURCES: tuple(entity.sources),
     }
 

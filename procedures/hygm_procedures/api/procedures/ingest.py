@@ -12,6 +12,7 @@ class IngestOptions(Options):
     started_at: Time | None = None
     append: GivenId | None = None
     verify: bool = False
+    group: bool = False
 
 
 class QueuedOptions(IngestOptions):

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from hygm_procedures.api.export_format import VersionStatus
 from hygm_procedures.api.procedures.declaration import Options, Procedure, Result, TimeField
-from hygm_procedures.core.settings import Bounds
 from hygm_procedures.ontology.labels import Kind
 from hygm_procedures.ontology.syntax import Syntax
 
@@ -93,7 +92,6 @@ class Proposed(Result):
 
 
 PROPOSE = Procedure("hygm.propose", Proposed, ProposeOptions, writes_memory=True)
-CONFIGURE = Procedure("hygm.configure", Bounds, writes_memory=True)
 
 
 class Adopted(Result):

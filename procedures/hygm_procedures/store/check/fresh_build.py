@@ -8,7 +8,6 @@ from hygm_procedures.api.export_format import ArchivedSession
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import KEY, KeyKind, UserNames
 from hygm_procedures.core.settings import Settings
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.superseding.paged_lines import FIRST_PAGE, starts_a_page
 from hygm_procedures.ontology.labels import USER
 from hygm_procedures.store import archive
@@ -45,7 +44,7 @@ class FreshBuild:
         archive.restore_header(memory, recovered.header)
         self._user_and_memory = FoundByQuery(names.user_id, (self.user, memory.node))
         self._vocabulary = Versions(memory).vocabulary()
-        self._corrections = Corrections(memory.stored.corrections, self._vocabulary)
+        self._corrections = memory.corrections(self._vocabulary)
 
         # Storing turns changes the list of recent sessions, so the recovered list is put back afterwards.
         recent_sessions = memory.stored.recent_sessions

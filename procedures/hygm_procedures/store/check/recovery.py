@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from hygm_procedures.api.corrections import RelativesNames
 from hygm_procedures.api.export_format import ArchivedSession, ArchivedTurn, Header
 from hygm_procedures.api.spans import Extraction
 from hygm_procedures.core.ids import Id, parse_id
 from hygm_procedures.core.schema import FORMAT, HAS_TURN, KEY, KeyKind, UserNames
 from hygm_procedures.core.settings import Bounds, Settings
+from hygm_procedures.facts.people import known_people
+from hygm_procedures.store.archive import turn_from_archive
 from hygm_procedures.store.check.inventory import Inventory
 from hygm_procedures.store.check.safe_reading import UNKNOWN_TIME, read_fields, read_property
 from hygm_procedures.store.check.version_recovery import recover_versions
@@ -82,6 +85,7 @@ class RecoveredUser:
         # A turn is under its session's key followed by its own, which keeps each session's turns together.
         self._turns: Table[str, _FoundTurn] = Table(workspace)
         self._latest_turn_revision = 0
+        self._relatives: RelativesNames = {}
 
         recovered = recover_versions(list(inventory.nodes(KeyKind.VERSION)), names, settings)
         self._versions = recovered.versions
@@ -123,6 +127,9 @@ class RecoveredUser:
         self._sessions_by_key.setdefault(session_key, _FoundSession(session_id, None))
         revision = read_property(node, StoredTurn.revision, _parse_integer, 0)
         self._latest_turn_revision = max(self._latest_turn_revision, revision)
+        if '"namings":' in str(node.get(StoredTurn.extraction.name)):
+            turn = self._read_turn(self._turns[session_key + turn_key])
+            self._relatives = known_people.counted(self._relatives, added=[turn_from_archive(session_id, turn)])
 
     def _verified_session_id(self, session: Node) -> Id | None:
         """Return a session node's id, or None if its key shows that the id has been changed."""
@@ -154,6 +161,7 @@ class RecoveredUser:
         header = read_fields(defaults, memory, StoredMemory)
         watermarks = [version.watermark for version in self._versions]
         header.revision = max(header.revision, self._latest_turn_revision, *watermarks)
+        header.relatives = self._relatives
         header.recent = self._read_recent_sessions(memory)
         bounds = read_property(memory, StoredMemory.own_bounds, Bounds.model_validate_json, Bounds())
         header.bounds = bounds.model_dump(exclude_unset=True)

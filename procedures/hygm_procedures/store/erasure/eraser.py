@@ -6,7 +6,6 @@ from itertools import islice
 
 from hygm_procedures.core import schema
 from hygm_procedures.core.schema import HAS_BUCKET, HOLDS, HYGM_LABEL, KEY, MEMORY_POINTER, KeyKind
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.corrections import Corrector
@@ -17,6 +16,7 @@ from hygm_procedures.store.memory.keyed_nodes import nodes_linked_to
 from hygm_procedures.store.memory.memory import Memory
 from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.memory.stored_nodes import StoredSession
+from hygm_procedures.store.people import RelativesUpdate, turns_that_lose_a_copy
 from hygm_procedures.store.writer import Writer
 
 
@@ -40,8 +40,9 @@ class Eraser:
         self._memory = memory
         self._vocabulary = vocabulary
         self._trash = trash
-        self._corrections = Corrections(memory.stored.corrections, vocabulary)
+        self._corrections = memory.corrections(vocabulary)
         self._writer = Writer(memory, trash)
+        self._relatives = RelativesUpdate(memory, vocabulary, trash)
         self._used_corrections: set[int] = set()
         """The numbers of the corrections that applied to an erased turn."""
         self._turns_erased = 0
@@ -49,11 +50,17 @@ class Eraser:
     def erase(self, session: Session, turns: Iterable[Node]) -> None:
         """Erase these turns of a session, and the session too if they are its last."""
         nodes = list(turns)
+        erased = [read_turn(node) for node in nodes]
+        with_copies, without_copies = turns_that_lose_a_copy(session, self._vocabulary.adopted.known, erased)
         if self._corrections.made:
-            for node in nodes:
+            for turn in erased + with_copies:
                 self._memory.graph.check_abort()
-                turn_facts = build_facts(read_turn(node), self._vocabulary, self._corrections)
+                turn_facts = build_facts(turn, self._vocabulary, self._corrections)
                 self._used_corrections.update(*turn_facts.applied.values())
+        self._relatives.count(added=without_copies, removed=erased + with_copies)
+        if without_copies:
+            version = without_copies[0].ontology_version
+            self._writer.store_turns(session, without_copies, version, self._vocabulary, self._corrections)
         self._writer.erase_turns(session, nodes)
         self._turns_erased += len(nodes)
 
@@ -70,6 +77,7 @@ class Eraser:
     def finish(self) -> None:
         """Update the entities and facts that are left, and drop the corrections that only erased turns needed."""
         self._writer.finish()
+        self._relatives.finish()
         if self._used_corrections:
             Corrector(self._memory, self._vocabulary, self._trash).drop_unused(self._used_corrections)
 

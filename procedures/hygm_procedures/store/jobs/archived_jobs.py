@@ -26,7 +26,7 @@ _ALWAYS_EXPORTED = (
     "error",
     MESSAGE,
 )
-_EXPORTED_IF_SET = ("append", "anonymous", "verify")
+_EXPORTED_IF_SET = ("append", "anonymous", "verify", "group")
 
 
 def export_jobs(jobs: Iterable[Node]) -> list[ArchivedJob]:

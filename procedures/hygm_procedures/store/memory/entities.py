@@ -17,7 +17,7 @@ from hygm_procedures.core.schema import (
 )
 from hygm_procedures.facts.identity import Identity
 from hygm_procedures.facts.superseding.timeline import TAIL_LENGTH, sortable
-from hygm_procedures.facts.turn_facts import Entity
+from hygm_procedures.facts.turn_entities import Entity
 from hygm_procedures.store.graph.protocol import Edge, Node, all_edges, incoming, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory.memory import Memory
@@ -36,6 +36,7 @@ _HYGM_PROPERTIES = {
     SPELLING,
 }
 _NAME_PREFIX_LENGTH = 9
+_RANK_BY_MARK = {None: "0", False: "0~", True: "1"}
 
 
 def is_derived(edge: Edge) -> bool:
@@ -98,7 +99,7 @@ class Entities:
     def create_or_update(self, entity: Entity, turn: Turn, turn_node: Node) -> Node:
         """Return the node of an entity that a turn mentions, after creating it or taking this mention into account."""
         key = self.key(entity.identity)
-        rank = _spelling_rank(turn.at, merged=entity.merged)
+        rank = _spelling_rank(turn.at, spelling_mark(entity))
         node = self._memory.nodes.find(key)
         if node is None:
             label = entity.identity.label
@@ -124,7 +125,7 @@ class Entities:
         best_at, best_mention = min(mentions, key=_spelling_preference)
         label = node.get("entity_type")
         value = _value_of(best_mention) if label in values.VALUE_TYPES else None
-        rank = _spelling_rank(best_at, merged=bool(best_mention.get(SPELLING)))
+        rank = _spelling_rank(best_at, best_mention.get(SPELLING))
         update(node, _name_properties(label, first_mentioned_at, rank, best_mention.get("text"), value))
 
     def retype(self, node: Node, identity: Identity) -> None:
@@ -158,7 +159,7 @@ class Entities:
 def _update_name(node: Node, entity: Entity, mentioned_at: datetime, rank: str) -> None:
     """Respell an entity if a new mention ranks before the one that spells it, and note if that is its earliest."""
     first_mentioned_at = node.get("first_mentioned_at")
-    stored_rank = node.get(SPELLING) or _spelling_rank(first_mentioned_at, merged=False)
+    stored_rank = node.get(SPELLING) or _spelling_rank(first_mentioned_at, None)
     if (rank, entity.text) < (stored_rank, node.get("text")):
         first_mentioned_at = min(first_mentioned_at, mentioned_at)
         update(node, _name_properties(entity.identity.label, first_mentioned_at, rank, entity.text, entity.value))
@@ -166,18 +167,25 @@ def _update_name(node: Node, entity: Entity, mentioned_at: datetime, rank: str) 
         node.set({"first_mentioned_at": mentioned_at, SPELLING: stored_rank})
 
 
-def _spelling_rank(mentioned_at: datetime, *, merged: bool) -> str:
+def spelling_mark(entity: Entity) -> bool | None:
+    """Return a mention's `hygm_spelling`: True for a merged name, False for one in lowercase, and otherwise None."""
+    if entity.merged:
+        return True
+    return False if entity.lacks_capitals else None
+
+
+def _spelling_rank(mentioned_at: datetime, mark: bool | None) -> str:
     """Return text that sorts first for the mention that should spell an entity.
 
-    That is the earliest, but a name that was merged into the entity spells it only when there is no other.
+    That is the earliest, but a name in lowercase, and then a merged one, spells it only when there is no other.
     """
-    return f"{merged:d}{sortable(mentioned_at)}"
+    return _RANK_BY_MARK[mark] + sortable(mentioned_at)
 
 
-def _spelling_preference(dated_mention: tuple[datetime, Edge]) -> tuple[bool, datetime, str]:
+def _spelling_preference(dated_mention: tuple[datetime, Edge]) -> tuple[str, str]:
     """Sort stored mentions as `_spelling_rank` does, and those of one rank by their text."""
     mentioned_at, mention = dated_mention
-    return bool(mention.get(SPELLING)), mentioned_at, mention.get("text")
+    return _spelling_rank(mentioned_at, mention.get(SPELLING)), mention.get("text")
 
 
 def _value_of(mention: Edge) -> values.Value | None:
@@ -194,7 +202,7 @@ def _name_properties(
     label: str, first_mentioned_at: datetime, rank: str, text: str, value: values.Value | None
 ) -> dict[str, object]:
     """Return the properties that an entity takes from its mentions. The rank is stored only if it is not the usual."""
-    usual_rank = _spelling_rank(first_mentioned_at, merged=False)
+    usual_rank = _spelling_rank(first_mentioned_at, None)
     properties: dict[str, object] = {
         "first_mentioned_at": first_mentioned_at,
         "text": text,

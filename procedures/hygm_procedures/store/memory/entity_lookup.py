@@ -33,8 +33,17 @@ def require_entity(memory: Memory, node_or_id: object, argument: str) -> Node:
 
 
 def entities_named(memory: Memory, corrections: Corrections, text: str) -> list[Node]:
-    """Return the entities with this name, of any type and session, and those that the name has been merged into."""
-    name = name_of(text)
+    """Return the entities with this name, of any type and session, and those that the name has been merged into.
+
+    "My wife" also finds her under her name.
+    """
+    names = {name_of(text), corrections.people.name_of_whom(text)}
+    entities = {node.id: node for name in sorted(names) for node in entities_with_name(memory, corrections, name)}
+    return list(entities.values())
+
+
+def entities_with_name(memory: Memory, corrections: Corrections, name: str) -> list[Node]:
+    """Return the entities whose name has this hash, and those that the name has been merged into."""
     entities = {node.id: node for _, node in memory.nodes.walk(name_prefix(memory.names, name))}
     steps_from_name = [step for step in corrections.steps if step.source.name == name]
     for identity in corrections.outcomes(steps_from_name):

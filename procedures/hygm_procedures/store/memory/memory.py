@@ -4,7 +4,10 @@ from hygm_procedures.core import schema
 from hygm_procedures.core.errors import InvalidArgumentError, UnexpectedError
 from hygm_procedures.core.schema import HYGM_LABEL, KEY, MEMORY_POINTER, KeyKind
 from hygm_procedures.core.settings import Bounds, Settings
+from hygm_procedures.facts.corrections import Corrections
+from hygm_procedures.facts.people.known_people import KnownPeople
 from hygm_procedures.ontology.labels import USER
+from hygm_procedures.ontology.vocabulary import Vocabulary
 from hygm_procedures.store.graph.protocol import Graph, Node, Properties, targets, update
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory import orphans
@@ -60,6 +63,13 @@ class Memory:
         """Return the bounds on this user's ontology: their own where they have any, and otherwise the settings'."""
         defaults = self.settings.model_dump(include=set(Bounds.model_fields))
         return Bounds(**defaults | self.stored.own_bounds)
+
+    def known_people(self) -> KnownPeople:
+        return KnownPeople(self.stored.own_names, self.stored.relatives)
+
+    def corrections(self, vocabulary: Vocabulary) -> Corrections:
+        """Return all that decides across sessions who or what a mention is."""
+        return Corrections(self.stored.corrections, vocabulary, self.known_people())
 
     def lock(self) -> None:
         """Make every other transaction that writes for this user conflict with this one.

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from hygm_procedures.api.procedures.ingest import QueuedOptions
 from hygm_procedures.api.turns import GivenTurn
 from hygm_procedures.core.ids import Id
+from hygm_procedures.facts.identity import name_of
+from hygm_procedures.facts.people.known_people import KnownPeople
 from hygm_procedures.store.memory.sessions import Session
 from hygm_procedures.store.memory.stored_nodes import StoredTurn
 
@@ -48,6 +50,9 @@ def place_turns(session: Session, given_turns: dict[Id, GivenTurn], options: Que
             return placement
         given_turns = _under_unused_ids(session, given_turns)
 
+    if options.group:
+        given_turns = _with_participants(given_turns, session.memory.known_people())
+
     position = session.next_position
     for turn_id, turn in given_turns.items():
         node = session.turn(turn_id)
@@ -66,6 +71,15 @@ def place_turns(session: Session, given_turns: dict[Id, GivenTurn], options: Que
     if not placement.turns and any(turn.id is None and turn.at is None for turn in given_turns.values()):
         placement.warnings.append(_TAKEN_FOR_A_RESEND)
     return placement
+
+
+def _with_participants(given_turns: dict[Id, GivenTurn], people: KnownPeople) -> dict[Id, GivenTurn]:
+    """Make each of a group's `user` turns a participant's, unless its speaker is missing or is the user."""
+    turns = dict(given_turns)
+    for turn_id, turn in given_turns.items():
+        if turn.role == "user" and turn.speaker and not people.is_the_user(name_of(turn.speaker)):
+            turns[turn_id] = turn.model_copy(update={"role": "participant"})
+    return turns
 
 
 def _has_changed(stored: StoredTurn, turn: GivenTurn, *, mirror: bool) -> bool:

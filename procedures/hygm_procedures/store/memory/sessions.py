@@ -1,7 +1,7 @@
 """Reads and writes the nodes of sessions and turns. Their entities and facts are the writer's job."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -10,6 +10,7 @@ from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import HAD_SESSION, HAS_TURN, HYGM_LABEL, SESSION, TURN, KeyKind, make_key
 from hygm_procedures.core.settings import Bounds
+from hygm_procedures.facts.people.references import REACH_TURNS
 from hygm_procedures.store.graph.protocol import Node, targets
 from hygm_procedures.store.graph.trash import Trash
 from hygm_procedures.store.memory import recent_sessions
@@ -49,7 +50,7 @@ class Session:
     """One session of a user. `node` is None while the session is not stored."""
 
     def __init__(self, memory: Memory, session_id: Id) -> None:
-        self._memory = memory
+        self.memory = memory
         self.session_id = session_id
         self._key = memory.names.key(KeyKind.SESSION, session_id)
         self.node = memory.nodes.find(self._key)
@@ -65,14 +66,35 @@ class Session:
         return self._tally.substantial
 
     def turn(self, turn_id: Id) -> Node | None:
-        return self._memory.nodes.find(self._turn_key(turn_id))
+        return self.memory.nodes.find(self._turn_key(turn_id))
 
     def turns(self) -> list[Node]:
         """Return the turns in order, and no node that the application has linked to the session in the same way."""
         if self.node is None:
             return []
-        turns = _turns_with_session_id(self._memory, self.node, self.session_id)
+        turns = _turns_with_session_id(self.memory, self.node, self.session_id)
         return sorted(turns, key=lambda turn: StoredTurn(turn).position)
+
+    def turns_at(self, positions: Collection[int]) -> list[Node]:
+        """Return the turns at these positions. The session is walked only if one is not among its latest."""
+        if self.node is None or not positions:
+            return []
+        last_turns = StoredSession(self.node).last_turns
+        nodes = []
+        for position in positions:
+            node = self.turn(last_turns[position]) if position in last_turns else None
+            if node is None or StoredTurn(node).position != position:
+                return [node for node in self.turns() if StoredTurn(node).position in positions]
+            nodes.append(node)
+        return nodes
+
+    def turns_with_copies_after(self, position: int) -> Iterator[Node]:
+        """Yield the turns after a position that have a meaning which was copied from another turn."""
+        if position + 1 < self.next_position:
+            for node in self.turns():
+                # Searching the JSON is much quicker than parsing it.
+                if StoredTurn(node).position > position and '"turn_id":' in node.get(StoredTurn.extraction.name):
+                    yield node
 
     def request_key(self, request_id: Id) -> str:
         """Return the key of an `append`. It leaves the user out, so that it survives an import under another id."""
@@ -80,13 +102,13 @@ class Session:
 
     def has_request(self, request_key: str) -> bool:
         """Tell whether the `append` with this key has been stored."""
-        return self._memory.nodes.find(request_key) is not None
+        return self.memory.nodes.find(request_key) is not None
 
     def record_request(self, turn: Node, request_key: str) -> None:
         """Record that an `append` has been stored. The record lasts for as long as this turn of it does."""
         if not self.has_request(request_key):
             StoredTurn(turn).request_key = request_key
-            self._memory.nodes.index.add(request_key, turn)
+            self.memory.nodes.index.add(request_key, turn)
 
     def record_sending(self, turn: Node, sent_at: int, request_id: Id | None) -> None:
         """Record when a turn that has just been stored was sent, and the id of its `append`, if it had one."""
@@ -104,12 +126,13 @@ class Session:
         old_next_position = self.next_position
         nodes = [self._save_turn(self.node, turn) for turn in turns]
         self._save_tally()
-        labels = self._memory.stored.labels_in_use
+        self._update_last_turns(added=turns)
+        labels = self.memory.stored.labels_in_use
         for turn in turns:
             labels.update(turn.extraction.refs())
-        self._memory.stored.labels_in_use = labels
+        self.memory.stored.labels_in_use = labels
         if self.next_position > old_next_position:
-            recent_sessions.add(self._memory, self._key)
+            recent_sessions.add(self.memory, self._key)
         return nodes
 
     def remove_turns(self, turns: list[Node], trash: Trash) -> None:
@@ -122,12 +145,13 @@ class Session:
             self._count_turn(node, -1)
             request_key = StoredTurn(node).request_key
             if request_key and self.has_request(request_key):
-                self._memory.nodes.index.remove(request_key)
-            self._memory.nodes.discard(node, trash)
+                self.memory.nodes.index.remove(request_key)
+            self.memory.nodes.discard(node, trash)
         self._save_tally()
+        self._update_last_turns(removed={StoredTurn(node).position for node in turns})
         if not self._tally.versions:
-            recent_sessions.remove(self._memory, self._key)
-            self._memory.nodes.discard(self.node, trash)
+            recent_sessions.remove(self.memory, self._key)
+            self.memory.nodes.discard(self.node, trash)
             self.node = None
 
     def restore_tally(self, next_position: int, substantial: bool) -> None:
@@ -149,20 +173,28 @@ class Session:
         self._save_tally()
         return True
 
+    def _update_last_turns(self, *, added: Collection[Turn] = (), removed: Collection[int] = ()) -> None:
+        stored = StoredSession(self.node)
+        turn_ids = stored.last_turns | {turn.position: turn.turn_id for turn in added}
+        latest = range(self.next_position - REACH_TURNS, self.next_position)
+        stored.last_turns = {
+            position: turn_ids[position] for position in latest if position in turn_ids and position not in removed
+        }
+
     def _create_node(self, version: int) -> Node:
         properties = {StoredSession.session_id.name: self.session_id, StoredSession.ontology_version.name: version}
-        node = self._memory.nodes.create([SESSION], self._key, properties)
-        self._memory.graph.create_edge(self._memory.user, HAD_SESSION, node, {})
+        node = self.memory.nodes.create([SESSION], self._key, properties)
+        self.memory.graph.create_edge(self.memory.user, HAD_SESSION, node, {})
         return node
 
     def _save_turn(self, session_node: Node, turn: Turn) -> Node:
         properties = _turn_properties(turn)
         key = self._turn_key(turn.turn_id)
-        node = self._memory.nodes.find(key)
+        node = self.memory.nodes.find(key)
         if node is None:
-            properties[StoredTurn.revision.name] = self._memory.stored.revision
-            node = self._memory.nodes.create([TURN], key, properties)
-            self._memory.graph.create_edge(session_node, HAS_TURN, node, {})
+            properties[StoredTurn.revision.name] = self.memory.stored.revision
+            node = self.memory.nodes.create([TURN], key, properties)
+            self.memory.graph.create_edge(session_node, HAS_TURN, node, {})
         else:
             self._count_turn(node, -1)
             node.set(properties)
@@ -184,11 +216,11 @@ class Session:
         """Store the tally, and the properties of the session and the memory that follow from it."""
         stored = StoredSession(self.node)
         turn_count = sum(self._tally.versions.values())
-        self._memory.stored.turn_count += turn_count - stored.turn_count
+        self.memory.stored.turn_count += turn_count - stored.turn_count
         stored.turn_count = turn_count
         if self._tally.versions:
             stored.ontology_version = min(self._tally.versions)
         stored.tally = self._tally
 
     def _turn_key(self, turn_id: Id) -> str:
-        return self._memory.names.key(KeyKind.TURN, self.session_id, turn_id)
+        return self.memory.names.key(KeyKind.TURN, self.session_id, turn_id)

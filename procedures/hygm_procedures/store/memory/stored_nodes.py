@@ -7,15 +7,17 @@ import json
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from hygm_procedures.api.corrections import CORRECTIONS, Correction
+from hygm_procedures.api.corrections import CORRECTIONS, Correction, RelativesNames
 from hygm_procedures.api.export_format import VersionStatus
 from hygm_procedures.api.spans import Extraction
 from hygm_procedures.core import schema
 from hygm_procedures.core.ids import Id
 from hygm_procedures.ontology.types import Ref
 from hygm_procedures.store.memory.stored_properties import JsonProperty, Property, StoredNode
+
+_IDS_BY_POSITION = TypeAdapter(dict[int, Id])
 
 
 class SessionTally(BaseModel):
@@ -28,6 +30,14 @@ class SessionTally(BaseModel):
     next_position: int = 0
     substantial: bool = False
     """Whether the session has been long enough to count towards a derivation run."""
+
+
+def _parse_ids_by_position(text: str) -> dict[int, Id]:
+    """Parse a session's `last_turns`. It is only a cache, so a damaged one reads as empty."""
+    try:
+        return _IDS_BY_POSITION.validate_json(text)
+    except ValueError:
+        return {}
 
 
 def _parse_labels(text: str) -> set[Ref]:
@@ -44,6 +54,10 @@ def _dump_labels_if_any(labels: set[Ref]) -> str | None:
 
 def _dump_corrections_if_any(corrections: list[Correction]) -> str | None:
     return CORRECTIONS.dump_json(corrections).decode() if corrections else None
+
+
+def _dump_if_any(value: object) -> str | None:
+    return _dump_readable(value) if value else None
 
 
 def _dump_extraction(extraction: Extraction) -> str:
@@ -76,6 +90,9 @@ class StoredMemory(StoredNode):
         "corrections", CORRECTIONS.validate_json, _dump_corrections_if_any, default="[]", optional=True
     )
     """The user's merges and splits of entities, oldest first."""
+    own_names = JsonProperty[list[str]]("names", json.loads, _dump_if_any, default="[]", optional=True)
+    """What the user is called."""
+    relatives = JsonProperty[RelativesNames]("relatives", json.loads, _dump_if_any, default="{}", optional=True)
 
     open_shelf = Property[int]("shelf", default=0, optional=True, archived=False)
     """The number of the shelf of recall's index that new turns are added to."""
@@ -99,6 +116,10 @@ class StoredSession(StoredNode):
     """The oldest version that any of its turns was extracted under."""
     turn_count = Property[int]("turns", default=0)
     tally = JsonProperty[SessionTally]("hygm_tally", SessionTally.model_validate_json, SessionTally.model_dump_json)
+    last_turns = JsonProperty[dict[int, Id]](
+        "hygm_last_turns", _parse_ids_by_position, _dump_if_any, default="{}", optional=True, archived=False
+    )
+    """The ids of its latest turns, by position. It saves a walk of the session, and is checked on use."""
 
 
 class StoredTurn(StoredNode):

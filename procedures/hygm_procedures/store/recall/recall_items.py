@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.schema import KeyKind
 from hygm_procedures.facts import current
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.superseding.timeline import Ending, Event
 from hygm_procedures.facts.turn_facts import Fact, TurnFacts, build_facts
@@ -102,7 +101,7 @@ class RecallItemBuilder:
     ) -> None:
         self._memory = memory
         self._vocabulary = vocabulary
-        self._corrections = Corrections(memory.stored.corrections, vocabulary)
+        self._corrections = memory.corrections(vocabulary)
         self._as_of = as_of
         self._in_scope = cache(in_scope)
         self._timelines = Timelines(memory, Trash())

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.schema import KEY, ORIGIN, SOURCES
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.ontology.vocabulary import Vocabulary
@@ -41,7 +40,7 @@ class _RelabelBatch:
     def __init__(self, memory: Memory, vocabulary: Vocabulary, trash: Trash) -> None:
         self._memory = memory
         self._vocabulary = vocabulary
-        self._corrections = Corrections(memory.stored.corrections, vocabulary)
+        self._corrections = memory.corrections(vocabulary)
         self._writer = Writer(memory, trash, same_extraction=True)
         self._entities = self._writer.entities
         self._loaded_turns: dict[int, tuple[Turn, TurnFacts]] = {}

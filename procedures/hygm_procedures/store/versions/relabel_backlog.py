@@ -31,7 +31,13 @@ def schedule(memory: Memory, before: Catalog, after: Catalog) -> None:
     if stored.corrections:
         # A correction made on one type now reaches the mentions of any type that is merged with it.
         affected_labels |= {label for label in labels_in_use if label.kind == "node"}
-    stored.relabel_labels |= affected_labels
+    start_over(memory, affected_labels)
+
+
+def start_over(memory: Memory, labels: set[Ref]) -> None:
+    """Start the walk from the first turn, for these labels and those of any unfinished walk."""
+    stored = memory.stored
+    stored.relabel_labels |= labels
     stored.relabel_after = None
     stored.relabel_remaining = stored.turn_count
 

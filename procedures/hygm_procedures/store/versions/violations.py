@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from hygm_procedures.core.ids import Id
 from hygm_procedures.core.schema import KEY, MENTIONED_IN
-from hygm_procedures.facts.corrections import Corrections
 from hygm_procedures.facts.identity import THE_USER, Identity
 from hygm_procedures.facts.turn_facts import build_facts
 from hygm_procedures.ontology.labels import UNTYPED, USER
@@ -65,7 +64,7 @@ class ViolationChecker:
     def __init__(self, memory: Memory, versions: Versions) -> None:
         self._memory = memory
         self._vocabulary = versions.vocabulary()
-        self._corrections = Corrections(memory.stored.corrections, self._vocabulary)
+        self._corrections = memory.corrections(self._vocabulary)
         self._adopted_number = versions.adopted.number
         self._types_needing_turn: set[str] = set()
         self._facts_needing_turn: set[tuple[str, str, str]] = set()

@@ -35,8 +35,7 @@ def test_memgraph_registers_exactly_the_declared_procedures_and_fields(client):
 def test_each_public_procedure_is_a_method_of_both_clients(procedure):
     assert not inspect.iscoroutinefunction(getattr(Client, method_name(procedure)))
     assert inspect.iscoroutinefunction(getattr(AsyncClient, method_name(procedure)))
-    if procedure.name != "hygm.configure":
-        assert getattr(results, procedure.result.__name__) is procedure.result
+    assert getattr(results, procedure.result.__name__) is procedure.result
 
 
 @pytest.mark.parametrize(
