@@ -32,10 +32,12 @@ class Meaning(BaseModel, frozen=True):
 
     With `in_session`, the words describe someone, and can mean someone else in another session. Without it they are a
     name, even in lowercase. `turn_id` is the earlier turn that they were copied from, and they go when it does.
+    `label` is the type of a pet, whose "he" the extractor may have typed as a person.
     """
 
     words: Text = Field(min_length=1)
     in_session: bool | None = None
+    label: str | None = Field(default=None, pattern=r"^\S+$")
     turn_id: GivenId | None = None
 
 
@@ -137,6 +139,7 @@ class Extraction(BaseModel):
     def refs(self) -> Iterator[Ref]:
         """Yield a reference to the type of each span and each relation."""
         yield from (Ref("node", span.label) for span in self.entities)
+        yield from (Ref("node", span.meaning.label) for span in self.entities if span.meaning and span.meaning.label)
         yield from (Ref("relation", relation.label) for relation in self.relations)
         yield from (Ref("relation", change.label) for change in self.job_changes or ())
 

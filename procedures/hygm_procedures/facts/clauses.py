@@ -21,6 +21,10 @@ CLAUSE_BREAK = re.compile(
     # Punctuation, or a conjunction that always starts a clause.
     r"[;(\u2014\u2013]|:\s|\s-+\s"
     r"|\b(?:but|because|although|though|whereas|while|however|given that|now that|seeing as)\b"
+    # Words that only announce what follows: "you should know that", "I'd like to mention".
+    r"|\b(?:you (?:should|must|need to|ought to|(?:might|may) (?:want|like) to|to) (?:also )?(?:know|remember)"
+    r"|(?:should|must|to) (?:also |probably )?(?:mention|add|say|admit|point out|tell you|let you know))"
+    rf"(?: that\b|,)?\s+(?=(?:{SUBJECT}|my\b|our\b))|\b(?:let you know|should know|you to know) that\s"
     # A comma or conjunction before a new subject: "and we", "so my".
     rf"|(?:,|\band|\bso|\bas|\bsince|\bafter|\bthen|\bnow)\s+(?=(?:{SUBJECT}|my\b))"
     # A comma or conjunction before a question: ", can you".

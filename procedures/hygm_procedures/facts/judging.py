@@ -15,6 +15,8 @@ from hygm_procedures.ontology.labels import PERSON, USER
 from hygm_procedures.ontology.statements import is_event
 from hygm_procedures.ontology.types import NodeType, Ontology, RelationType
 
+_PET_LABELS = ("Pet", "Animal")
+
 
 class TurnText:
     """One turn's text under an ontology, with what the rules have found out about it so far."""
@@ -42,6 +44,9 @@ class TurnText:
     def is_person(self, span: Span) -> bool:
         node_type = self.node_type(span.label)
         return (node_type.label if node_type else span.label) in (USER, PERSON)
+
+    def is_pet(self, span: Span) -> bool:
+        return span.label in _PET_LABELS
 
     def clause(self, extraction: Extraction, relation: Relation) -> Clause:
         return clause_of(self.sentences, extraction.entities[relation.head], extraction.entities[relation.tail])

@@ -94,13 +94,17 @@ def is_corrected_as_worded(span: Span, turn: Turn, vocabulary: Vocabulary, corre
 
 def _resolve_span(span: Span, turn: Turn, vocabulary: Vocabulary) -> Referent | Dropped:
     """Return what the span refers to, or the reason to drop it. A label that is an alias counts as its type."""
-    if span.pronoun:
+    if span.pronoun and span.meaning is None:
         return Dropped.PRONOUN
-    node_type = vocabulary.node_type(span.label, turn.version_of(span))
-    label = node_type.label if node_type else span.label
+    node_type = vocabulary.node_type(_label_of(span), turn.version_of(span))
+    label = node_type.label if node_type else _label_of(span)
     words = span.meaning.words if span.meaning else turn.text[span.start : span.end]
     # Format 1 knew only the English pronouns.
     return resolve(label, in_english(words) if turn.extraction.judged else words, turn.role, turn.speaker)
+
+
+def _label_of(span: Span) -> str:
+    return span.meaning.label if span.meaning and span.meaning.label else span.label
 
 
 def _mention_and_text(span: Span, referent: Referent, turn: Turn) -> tuple[Mention, str]:
@@ -114,7 +118,7 @@ def _mention_and_text(span: Span, referent: Referent, turn: Turn) -> tuple[Menti
     text = span.meaning.words if span.meaning else turn.text[span.start : span.end]
     stays_in_session = bool(span.meaning.in_session) if span.meaning else is_lowercase(text)
     place = short_hash(turn.session_id, turn.turn_id, span.start, span.end)
-    return Mention(span.label, version, name_of(text), stays_in_session, session, place), text
+    return Mention(_label_of(span), version, name_of(text), stays_in_session, session, place), text
 
 
 def _add_entity(entities: dict[Identity, Entity], entity: Entity) -> None:

@@ -75,7 +75,7 @@ def _names_nobody(turn: TurnText, span: Span) -> bool:
     words = turn.words_in_english(span)
     if turn.is_person(span):
         return is_pronoun(words) and not (subject_pronoun(words) or gender_of_pronoun(words))
-    return bool(span.pronoun)
+    return bool(span.pronoun) and not (turn.is_pet(span) and gender_of_pronoun(words))
 
 
 def _ask(verifier: Verifier, pairs: Sequence[Pair]) -> tuple[dict[Pair, Score], float]:

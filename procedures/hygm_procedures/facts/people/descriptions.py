@@ -23,14 +23,15 @@ _MOST_MODIFIERS = 3
 _NOUN = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(nouns.ALL_SPELLINGS, key=len, reverse=True))})(?![\w-])")
 _EX = re.compile(r"\b(?:ex|half|step)-(?=\w)")
 _LAST_WORDS = re.compile(r"(?:[\w'-]+ ){1,4}$")
-_COMPOUND = re.compile(r" (?:shower|request|group|training|club|park|food|toys?|tree|store|sitter|service|care)\b")
+_COMPOUND = re.compile(r" (?:shower|request|group|training|club|park|food|toys?|tree|store|sitter|care|appointment)\b")
 """After a noun, these make it part of a thing, as in "a baby shower"."""
 _ROLE = re.compile(r"(?:\b(?:am|is|was|be|been|being|become|became|as)|'m|\b(?:s?he|who)'s)(?: also| now| still)? $")
 """Before a description, these make it the role of someone who has been mentioned, as in "she is a nurse"."""
+_I_HAVE = re.compile(r"\b(?:i|we)(?: have| have got|'ve got) $")
 _SEVERAL_RELATIVES = re.compile(r"\b(?:my|our|(?:i|we) have)(?: \w+){0,2} (sister|brother|son|daughter)s\b(?!-)")
 
 _THEN_THE_NAME = re.compile(
-    r" |(?: (?:from|at|in) \w+)?,? (?:named|called) "
+    r" | is |(?: (?:from|at|in) \w+)?,? (?:named|called) "
     r"|'s name is | is (?:named|called) |, whose name is | \("
 )
 _THEN_A_COMMA = re.compile(r"(?: (?:from|at|in) \w+)?, ")
@@ -45,7 +46,7 @@ _OPENS_A_CLAUSE = re.compile(r"'s| (?:is|was|has|had|will|would|\w+s)\b")
 class Description(NamedTuple):
     """One phrase, from its determiner to its noun. `noun` is in its standard form.
 
-    The `determiner` of "Anna's son" is "'s", and that of a bare "Mom" is "my".
+    The `determiner` of "Anna's son" is "'s", and that of a bare "Mom" or of "I have a son" is "my".
     """
 
     start: int
@@ -98,6 +99,8 @@ def _description_ending_in(noun: re.Match[str], lowered: str) -> Description | N
             is_a_role = word in ("he's", "she's", "who's")
             return Description(start, noun.end(), "'s", tuple(modifiers), standard_noun, is_a_role)
         start -= len(word) + 1
+        if word in ("a", "an") and _I_HAVE.search(lowered, max(0, start - 20), start):
+            return Description(start, noun.end(), "my", tuple(modifiers), standard_noun, is_a_role=False)
         if word in DETERMINERS:
             is_a_role = _ROLE.search(lowered, max(0, start - 20), start) is not None
             return Description(start, noun.end(), word, tuple(modifiers), standard_noun, is_a_role)
@@ -126,6 +129,8 @@ def is_given_the_name(text: str, description: Description, name_start: int, name
     before = lowercase(text[max(0, description.start - 60) : description.start])
     if between == " " and _TAKES_TWO_OBJECTS.search(before) and _OPENS_A_CLAUSE.match(text, name_end):
         return False  # "I told my wife Nora is coming."
+    if between == " is " and text.startswith(("'s", "\u2019s"), name_end):
+        return False  # "My wife is Nora's boss."
     if _THEN_THE_NAME.fullmatch(between):
         return True
     return bool(_THEN_A_COMMA.fullmatch(between)) and _is_an_aside(text, name_end)

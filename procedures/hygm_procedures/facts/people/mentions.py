@@ -8,7 +8,6 @@ from functools import cached_property
 from hygm_procedures.api.spans import Gender, Meaning, Naming, Span
 from hygm_procedures.api.turns import Turn
 from hygm_procedures.core.text import normalise
-from hygm_procedures.facts.clauses import clause_of
 from hygm_procedures.facts.identity import is_lowercase
 from hygm_procedures.facts.judging import TurnText
 from hygm_procedures.facts.people import nouns
@@ -22,7 +21,6 @@ from hygm_procedures.facts.people.descriptions import (
 from hygm_procedures.facts.people.lowercase_names import is_a_lowercase_name
 from hygm_procedures.facts.pronouns import gender_of_pronoun, is_pronoun
 
-_ANIMAL_LABELS = ("Animal", "Pet")
 _TITLES: dict[str, Gender] = {"mr": "he", "sir": "he", "mrs": "she", "ms": "she", "miss": "she"}
 _NAME_AT_THE_END = re.compile(r",? (?:named |called )?((?:[^\W\d_a-z][\w'.-]* ?)+)")
 _GREETING = re.compile(r"\b(?:hey|hi|hello|dear|thanks|thank you|bye|wow|oh|yes|yeah|congrats|sorry),? $", re.I)
@@ -35,7 +33,7 @@ _LONGEST_GAP = 40
 class PersonMention:
     """One mention of a person or a pet. "My sister Anna" is one mention, with two spans.
 
-    `meaning` is None if no other span may take it over, as for a pet, or a person whom the extractor did not mark.
+    `meaning` is None if no other span may take it over, as for "a friend" whom the extractor did not mark.
     """
 
     start: int
@@ -66,7 +64,7 @@ class PeopleInTurn:
         self._namings: list[Naming] = []
         self.mentions = sorted(self._find_mentions(), key=lambda mention: (mention.start, mention.end))
 
-    @property
+    @cached_property
     def namings(self) -> tuple[Naming, ...]:
         """Return the names that the turn gives to relatives. The assistant's are no evidence."""
         if self.turn.role == "assistant":
@@ -90,11 +88,10 @@ class PeopleInTurn:
         ends = [description.end for description in descriptions]
         others = []
         for index, span in enumerate(self.turn.extraction.entities):
-            is_person = self._text.is_person(span)
-            if not is_person and span.label not in _ANIMAL_LABELS:
+            if not (self._text.is_person(span) or self._text.is_pet(span)):
                 continue
             if is_pronoun(self._text.words_in_english(span)):
-                if is_person and (gender := gender_of_pronoun(self._text.words(span))):
+                if gender := gender_of_pronoun(self._text.words(span)):
                     others.append(PersonMention(span.start, span.end, span.meaning, gender, [index], is_pronoun=True))
                 continue
             # A description that ends within the span, or else the nearest one on either side, may be the same person.
@@ -109,7 +106,19 @@ class PeopleInTurn:
             else:
                 others.append(mention)
         pairs = zip(described, descriptions, strict=True)
-        return others + [mention for mention, description in pairs if mention.spans or not description.is_a_role]
+        return others + [mention for mention, description in pairs if self._is_someone(mention, description)]
+
+    def _is_someone(self, mention: PersonMention, description: Description) -> bool:
+        """Tell whether a description brings in a person. An assistant's advice, such as "ask a friend", does not."""
+        if mention.spans:
+            return True
+        if self.turn.role == "assistant" and mention.own_description is None:
+            return False
+        return not description.is_a_role
+
+    def _meaning_of(self, span: Span, words: str, *, in_session: bool) -> Meaning:
+        label = span.label if self._text.is_pet(span) else None
+        return Meaning(words=words, in_session=in_session or None, label=label)
 
     def _mention_of_description(self, description: Description) -> PersonMention:
         mention = PersonMention(description.start, description.end, None, nouns.gender_of(description.noun))
@@ -129,9 +138,7 @@ class PeopleInTurn:
         determiners = ("your",) if self.turn.role == "assistant" else ("my", "our")
         if self._owner is None or description.determiner not in determiners:
             return False
-        span = Span(label="", start=description.start, end=description.end)
-        clause = clause_of(self._text.sentences, span, span)
-        return not (self._text.quotations.is_set_apart(clause) or self._text.quotations.is_quoted_at(span.start))
+        return not self._text.quotations.is_quoted_at(description.start)
 
     def _add_described_span(self, mention: PersonMention, description: Description, index: int) -> bool:
         """Add a span that has a description's noun in it to that mention, and tell whether it is about that person."""
@@ -144,14 +151,12 @@ class PeopleInTurn:
         if words.istitle() and description.determiner != "my" and span.start > description.start:
             return False  # "The Doctor" is a name.
         mention.spans.append(index)
-        if not self._text.is_person(span):
-            mention.meaning = None
-        elif name:
-            mention.meaning = Meaning(words=name[1].strip())
+        if name:
+            mention.meaning = self._meaning_of(span, name[1].strip(), in_session=False)
             mention.name_span = index
             self._note_the_naming(mention, description)
-        elif mention.meaning is None:
-            mention.meaning = Meaning(words=words, in_session=True)
+        elif mention.name_span is None and (mention.meaning is None or self._text.is_pet(span)):
+            mention.meaning = self._meaning_of(span, mention.own_description or words, in_session=True)
         return True
 
     def _mention_of_span(self, index: int, span: Span) -> PersonMention:
@@ -163,8 +168,7 @@ class PeopleInTurn:
         is_named = not is_described and (not is_lowercase(words) or is_a_lowercase_name(self.turn.text, span))
         if not is_described:
             mention.name_span = index
-        if self._text.is_person(span):
-            mention.meaning = Meaning(words=words, in_session=None if is_named else True)
+        mention.meaning = self._meaning_of(span, words, in_session=not is_named)
         mention.gender = _TITLES.get(first_word.lower().rstrip("."), span.goes_by)
         mention.is_addressed = self._is_addressed(span)
         return mention
@@ -192,7 +196,9 @@ class PeopleInTurn:
 
     def _note_the_naming(self, mention: PersonMention, description: Description) -> None:
         """Note that the speaker has a relative of this name. "My little sister Anna" is one of their sisters too."""
-        if mention.own_description is None or mention.meaning is None or description.noun not in nouns.RELATIVES:
+        if mention.own_description is None or description.noun not in nouns.RELATIVES:
+            return
+        if mention.meaning is None or mention.meaning.label:
             return
         if description.is_a_role and self._text.sentences.around(description.start, description.end).endswith("?"):
             return

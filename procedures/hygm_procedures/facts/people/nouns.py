@@ -6,9 +6,16 @@ ONLY_ONE = frozenset(
     {"mother", "father", "wife", "husband", "spouse", "stepmother", "stepfather", "mother-in-law", "father-in-law"}
 )
 """A speaker has one of each, so "my mother" is the same person in every session."""
-OFTEN_ONE = frozenset({"sister", "brother", "son", "daughter", "girlfriend", "boyfriend", "fiancé", "fiancée"})
+OFTEN_ONE = frozenset(
+    {"sister", "brother", "son", "daughter", "partner", "girlfriend", "boyfriend", "fiancé", "fiancée"}
+)
 """A speaker can have several of each. "My sister" takes a name only while nothing tells of a second sister."""
 RELATIVES = ONLY_ONE | OFTEN_ONE
+OFTEN_MANY = frozenset(
+    {"friend", "buddy", "pal", "mate", "colleague", "classmate", "teammate", "neighbour", "cousin", "relative"}
+    | {"acquaintance", "guest", "employee", "client", "customer", "student"}
+)
+"""A speaker has many of each, so "my friend" does not take the name that it had a few turns ago."""
 
 _SYNONYMS = {
     **dict.fromkeys(("mom", "mum", "mommy", "mummy", "mama", "mam"), "mother"),
@@ -49,7 +56,7 @@ _EITHER = (
     "mechanic plumber electrician contractor barber hairdresser stylist nanny babysitter chef engineer designer "
     "author writer artist singer musician actor director photographer"
 )
-PETS = frozenset({"dog", "puppy", "pup", "cat", "kitten", "kitty", "pet", "horse", "rabbit", "hamster", "parrot"})
+PETS = frozenset({"dog", "puppy", "pup", "cat", "kitten", "kitty", "horse", "rabbit", "hamster", "parrot"})
 
 _GENDERS: dict[str, Gender | None] = {
     **dict.fromkeys(_FEMALE.split(), "she"),

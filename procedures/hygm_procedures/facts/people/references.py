@@ -11,6 +11,7 @@ from hygm_procedures.core.ids import Id
 from hygm_procedures.core.text import normalise
 from hygm_procedures.facts.identity import is_lowercase
 from hygm_procedures.facts.judging import TurnText
+from hygm_procedures.facts.people import nouns
 from hygm_procedures.facts.people.lowercase_names import is_a_lowercase_name
 from hygm_procedures.facts.people.mentions import PeopleInTurn, PersonMention
 from hygm_procedures.facts.pronouns import is_pronoun, subject_pronoun
@@ -41,8 +42,8 @@ class References:
     def may_look_back(self, turn: Turn) -> bool:
         """Tell whether earlier turns can matter to this one, which is when it mentions someone other than a speaker."""
         text = TurnText(turn.text, self._ontology)
-        spans = turn.extraction.entities
-        return any(text.is_person(span) and not subject_pronoun(text.words_in_english(span)) for span in spans)
+        spans = [span for span in turn.extraction.entities if text.is_person(span) or text.is_pet(span)]
+        return any(not subject_pronoun(text.words_in_english(span)) for span in spans)
 
     def resolve(self, turn: Turn) -> Turn:
         """Return a turn with its meanings and namings, and add it."""
@@ -98,10 +99,14 @@ def _may_be_a_name(text: TurnText, span: Span) -> bool:
 
 def _if_it_adds_anything(meaning: Meaning | None, text: TurnText, span: Span) -> Meaning | None:
     """Return None for a meaning that the span's own words would give anyway."""
-    if meaning is None or not text.is_person(span):
+    if meaning is None or (text.is_pet(span) and meaning.label is None):
         return None
     words = text.words(span)
-    if meaning.words == words and bool(meaning.in_session) == is_lowercase(words):
+    if (
+        meaning.words == words
+        and bool(meaning.in_session) == is_lowercase(words)
+        and meaning.label in (None, span.label)
+    ):
         return None
     return meaning
 
@@ -141,13 +146,14 @@ def _words_of_name(mention: PersonMention) -> list[str]:
 
 
 def _name_descriptions(people: PeopleInTurn, earlier: Sequence[PeopleInTurn]) -> None:
-    """Give "my boss" the name that "my boss" has had nearby, if it has had one only. People have many friends."""
+    """Give "my boss" the name that "my boss" has had nearby, if it has had one only."""
     named: dict[str, dict[str, PersonMention]] = defaultdict(dict)
     for mention in _all_mentions(people, earlier):
         if mention.own_description and mention.name_span is not None:
             named[mention.own_description].setdefault(mention.key, mention)
+    several = {naming.relative for turn in (people, *earlier) for naming in turn.namings if naming.span is None}
     for mention in people.mentions:
-        if mention.name_span is not None or mention.noun in ("friend", "colleague", "cousin", "neighbour"):
+        if mention.name_span is not None or mention.noun in nouns.OFTEN_MANY or mention.own_description in several:
             continue
         if mention.own_description and len(named[mention.own_description]) == 1:
             (other,) = named[mention.own_description].values()
@@ -177,11 +183,12 @@ def _who_fits_in_earlier_turns(
     mentions: list[PersonMention] = []
     has_passed_own_turn = False
     for people in earlier:
-        mentions += people.mentions
-        if (people.turn.role, people.turn.speaker) == (turn.role, turn.speaker):
-            has_passed_own_turn = True
-        if has_passed_own_turn and _who_fits(gender, mentions):
+        is_own_turn = (people.turn.role, people.turn.speaker) == (turn.role, turn.speaker)
+        # Messages that follow one another with no reply between them count as one turn.
+        if has_passed_own_turn and not is_own_turn and _who_fits(gender, mentions):
             break
+        mentions += people.mentions
+        has_passed_own_turn = has_passed_own_turn or is_own_turn
     return _who_fits(gender, mentions)
 
 
