@@ -14,6 +14,7 @@ from hygm_procedures.store.memory.sessions import Session, read_turn
 from hygm_procedures.store.writer import Writer
 from tests.support.changes import FIRMS, add, merge, retire
 from tests.support.hosts import Embedded
+from tests.support.people import about
 from tests.support.pictures import Picture
 from tests.support.turns import said, stating
 
@@ -64,12 +65,35 @@ JOBS = st.builds(
     st.sampled_from(["work at", "changed jobs and now work at", "quit"]),
     st.sampled_from(["Acme", "acme", "Globex"]),
 )
+PEOPLE = st.builds(
+    lambda words, speaker: about(words, speaker=speaker),
+    st.sampled_from(
+        [
+            "[My wife] [Nora] called",
+            "[My wife] [Ines] called",
+            "[My wife] works at Acme",
+            "[My sister] [Ines Varga] works at Acme",
+            "So [my sister] works at Acme",
+            "I have two sisters",
+            "[Ines] works at Acme",
+            "[She] works at Acme",
+            "[I] work at Acme",
+        ]
+    ),
+    st.sampled_from([None, None, "Ines"]),
+)
 REMARKS = st.sampled_from(["No, that's wrong.", "Forget that.", "I changed jobs."]).map(lambda text: {"text": text})
 
 
 TURNS = st.builds(
     lambda turn, day: turn | {"at": f"2024-01-0{day}"},
-    HOMES | LIVES | JOBS | REMARKS | turns_with_spans() | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
+    HOMES
+    | LIVES
+    | JOBS
+    | PEOPLE
+    | REMARKS
+    | turns_with_spans()
+    | st.sampled_from(TEXTS).map(lambda text: {"text": text}),
     st.integers(1, 3),
 )
 CHANGES = st.one_of(
@@ -111,7 +135,8 @@ def fresh_build(picture, user):
         for node in sorted(picture.nodes("OntologyVersion"), key=lambda node: node.properties["version"])[1:]:
             versions.add_candidate(catalog_of(node), [], None)
         versions.move_adopted(versions.get(picture.edges("ADOPTED")[0].end.properties["version"]))
-        update(memory.node, {"corrections": picture.node("HygmMemory").properties.get("corrections")})
+        stored = picture.node("HygmMemory").properties
+        update(memory.node, {name: stored.get(name) for name in ("corrections", "names", "relatives")})
         vocabulary = versions.vocabulary()
         corrections = memory.corrections(vocabulary)
         for turn in (read_turn(StoredNode(node)) for node in reversed(picture.nodes("Turn"))):
@@ -200,6 +225,10 @@ class Calls(RuleBasedStateMachine):
         adopted = next(row["version"] for row in versions if row["status"] == "adopted")
         allowed = [row["version"] for row in versions if row["status"] != "candidate" or row["based_on"] == adopted]
         self.step("adopt", user, data.draw(st.sampled_from(allowed)))
+
+    @rule(user=USERS, names=st.lists(st.sampled_from(["Ines", "Nora", "Ines Varga"]), max_size=2))
+    def configure(self, user, names):
+        self.step("configure", user, {"names": names})
 
     @rule(user=USERS, data=st.data())
     def reextract(self, user, data):
