@@ -46,6 +46,7 @@ bench: $(INSTALLED) $(PEER)
 accuracy: $(INSTALLED) $(PEER)
 	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/stance.py
+	$(BIN)/python benchmarks/references.py
 	$(BIN)/python benchmarks/recall.py
 	$(BIN)/python benchmarks/accuracy.py $(ARGS)
 

@@ -7,7 +7,7 @@ from tests.support.turns import said
 SESSIONS = ["a", "b", "c", "7", 7]
 STANCES = ["asserted", "negated", "planned", "hypothetical"]
 RELATIONS = ["likes", "lives_in", "knows"]
-# A Topic, and any name in lowercase, is a separate node in each session.
+# A Topic, and "home", is a separate node in each session.
 _HEADS = ["[Ines|Person]", "[ines|Person]", "{user}", "{user}", "{user}"]
 _TAILS = ["[Graz|Location]", "[Porto|Location]", "[home|Location]", "[jazz|Topic]", "[Ines|Person]", "{user}"]
 
