@@ -25,7 +25,9 @@ CERTAIN = 0.99
 TAKEN_FOR_GRANTED = 0.98
 """To call something a fact that the rules took for a plan or a question."""
 STRONG = 0.95
-"""To keep a fact on one sentence of several, and to correct the rules in any other way."""
+"""To correct the rules in any other way."""
+AMONG_OTHERS = 0.9
+"""To keep a fact on one sentence of several."""
 LIKELY_PLAN = 0.5
 """To keep a plan. It is low because a plan is never shown as true, and the model is shy of them."""
 CONTEXT_CHARACTERS = 250
@@ -86,7 +88,7 @@ class Claim:
             yield self.first_check()._replace(needs=None, with_context=False, in_the_labels_words=True)
         if relation.stance == "asserted" and not relation.marks:
             if self._context and first_score.entailment >= threshold:
-                yield Check("plain", "asserted", STRONG)
+                yield Check("plain", "asserted", AMONG_OTHERS)
             if is_state and tense.CHANGE.search(self._clause.lead):
                 yield Check("begun", "asserted")
             if may_correct and self._is_about_a_coming_change():
@@ -100,7 +102,7 @@ class Claim:
                 yield Check("plain", "asserted", CERTAIN)  # "I can't get enough of it."
         elif relation.stance in ("planned", "hypothetical"):
             if self._context and self.first_check().stance == "asserted" and first_score.entailment >= threshold:
-                yield Check("plain", "asserted", CERTAIN, with_context=True)
+                yield Check("plain", "asserted", TAKEN_FOR_GRANTED, with_context=True)
             yield Check("wanted", relation.stance, LIKELY_PLAN)
             if relation.marks:
                 yield Check("denied", relation.stance)  # "I cancelled my trip to Rome."
@@ -117,7 +119,7 @@ class Claim:
         relation = self.relation
         support = round(score.entailment, 4)
         needs = threshold if check.needs is None else check.needs
-        if needs >= STRONG:
+        if needs >= AMONG_OTHERS:
             needs = max(needs, threshold)
         if score.entailment < needs:
             # A refused relation shows its score for the stance that the text seemed to take.

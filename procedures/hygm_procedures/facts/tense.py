@@ -43,7 +43,7 @@ STILL = any_of("still", "ever since", "to this day", "never left", "been (?:t?he
 _LASTING = any_of(
     "lived",
     "resided",
-    "worked",
+    r"worked(?! (?:out|(?:so |very |really )?(?:well|great|fine|perfectly)))",
     "interned",
     "served",
     "taught",
