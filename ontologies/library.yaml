@@ -285,7 +285,7 @@ relation_types:
     end_labels: [Age]
     single_valued: true
   - label: member_of
-    statement: "{head} is a member of {tail}."
+    statement: "{head} belongs to {tail} as a member."
     start_labels: [User, Person]
     end_labels: [Organization, Team, PoliticalParty]
   - label: volunteers_for
@@ -323,7 +323,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [User, Person]
   - label: has_relative
-    statement: "{head} has {tail} as a relative."
+    statement: "{head} has {tail} as a family member."
     start_labels: [User, Person]
     end_labels: [Relative]
   - label: takes_care_of
@@ -524,7 +524,7 @@ relation_types:
 
   # Health
   - label: suffers_from
-    statement: "{head} suffers from {tail}."
+    statement: "{head} currently suffers from {tail}."
     start_labels: [User, Person, Relative, Pet]
     end_labels: [Condition]
     opposite: recovered_from
@@ -577,7 +577,7 @@ relation_types:
 
   # Fitness and sport
   - label: practices
-    statement: "{head} does {tail} as a sport or hobby."
+    statement: "{head} has {tail} as a pastime."
     start_labels: [User, Person]
     end_labels: [Activity]
   - label: personal_best
@@ -838,7 +838,7 @@ relation_types:
 
   # Media and the arts
   - label: read_or_watched
-    statement: "{head} read or watched {tail}."
+    statement: "{head} saw or read {tail}."
     start_labels: [User, Person]
     end_labels: [Media]
   - label: listens_to

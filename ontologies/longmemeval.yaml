@@ -41,7 +41,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [Event, Organization]
   - label: practices
-    statement: "{head} does {tail} as a sport or hobby."
+    statement: "{head} has {tail} as a pastime."
     start_labels: [User, Person]
     end_labels: [Activity]
   - label: personal_best
@@ -57,7 +57,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [Product, Organization]
   - label: read_or_watched
-    statement: "{head} read or watched {tail}."
+    statement: "{head} saw or read {tail}."
     start_labels: [User, Person]
     end_labels: [Media]
   - label: cooked
