@@ -1,5 +1,6 @@
 # The types that hygm tries on a user's conversations when it grows their ontology. Too large to extract with whole.
-# It extends core.yaml, and repeats Organization, Location and Event from default.yaml so that relations can name them.
+# It extends core.yaml. It repeats some types of default.yaml, with the same meaning, so that relations can name them
+# and so that an ontology without them can grow them.
 name: library
 derive: extend
 entity_types:

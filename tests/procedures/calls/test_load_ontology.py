@@ -12,6 +12,7 @@ name: firms
 entity_types: [{label: Firm, identity: global}]
 relation_types: [{label: employed_by, start_labels: [User, Person], end_labels: [Firm]}]
 """
+PLANTS = "{extends: default, entity_types: [{label: Plant, end_of: [owns]}]}"
 
 
 def labels(host, key, **options):
@@ -137,3 +138,26 @@ def test_a_source_that_names_a_file_is_only_text(host, tmp_path):
     for source in (str(tmp_path / "mine.yaml"), (tmp_path / "mine.yaml").as_uri(), "default"):
         with pytest.raises(InvalidOntologyError, match="declares no types"):
             host.call("load_ontology", "ada", source)
+
+
+def test_a_source_that_extends_the_default_only_adds_to_it(host):
+    host.call("ingest", "ada", "before", [{"text": "I visited Graz"}])
+    host.call("load_ontology", "ada", PLANTS)
+    changelog = json.loads(host.picture().node("OntologyVersion", version=1).properties["changelog"])
+    assert [entry["label"] for entry in changelog if entry["op"] != "edit"] == ["Plant"]
+    turn = said("[I|User] have a [fern|Plant]", ("owns", 0, 1))
+    assert host.call("ingest", "ada", "after", [turn])["nonconformant_relations"] == 0
+    assert not host.call("load_ontology", "ada", PLANTS)["changed"]
+
+
+def test_the_starting_ontology_may_extend_the_default(start_host, tmp_path):
+    (tmp_path / "plants.yaml").write_text(PLANTS)
+    host = start_host(HYGM_DEFAULT_ONTOLOGY=str(tmp_path / "plants.yaml"))
+    assert {"Plant", "Pet"} <= set(labels(host, "entity_types"))
+
+
+def test_extends_never_reads_a_file(host, tmp_path):
+    (tmp_path / "mine.yaml").write_text("entity_types: [{label: Plant}]")
+    for base in (tmp_path / "mine.yaml", tmp_path / "mine", (tmp_path / "mine.yaml").as_uri()):
+        with pytest.raises(InvalidOntologyError, match="not a bundled ontology"):
+            host.call("load_ontology", "ada", f"extends: {base}")

@@ -15,6 +15,13 @@ def default():
     return {type_.ref: type_ for type_ in ManualStrategy().create_model(bundled("default")).model.types}
 
 
+def meaning(type_):
+    """Leave out a node type's description and a relation's ends, which depend on what else an ontology has."""
+    if type_.kind == "node":
+        return type_.label, type_.identity
+    return type_.label, type_.statement, is_event(type_), type_.single_valued
+
+
 def test_it_offers_many_types_that_the_default_lacks(draft, default):
     assert sum(node_type.ref not in default for node_type in draft.model.entity_types) >= 150
     assert sum(relation.ref not in default for relation in draft.model.relation_types) >= 200
@@ -43,12 +50,13 @@ def test_no_type_is_a_catch_all(draft):
 def test_shared_labels_agree_with_the_default(draft, default):
     shared = [type_ for type_ in draft.model.types if type_.ref in default]
     assert {"Organization", "Location", "Event"} <= {type_.label for type_ in shared}
-    assert shared == [default[type_.ref] for type_ in shared]
+    assert {"Pet", "has_pet", "suffers_from"} <= {type_.label for type_ in shared}
+    assert [meaning(type_) for type_ in shared] == [meaning(default[type_.ref]) for type_ in shared]
 
 
 def test_every_statement_starts_with_its_head_and_a_verb_whose_tense_is_the_aspect(draft):
     for relation in draft.model.relation_types:
-        head, verb, *_ = relation.statement.split()
+        head, verb, *_ = relation.statement.replace(" currently", "").split()
         assert head == "{head}", relation.label
         assert verbs.is_past(verb) if is_event(relation) else verbs.is_present(verb), relation.label
 

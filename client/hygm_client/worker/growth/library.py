@@ -111,10 +111,12 @@ class _Trials:
         new_labels = {node_type.label for node_type in new_node_types}
         active_labels = new_labels | {node_type.label for node_type in self._active_node_types}
         learned_labels = new_labels | {ref.label for ref in self._catalog.learned if ref.kind == "node"}
+        labels_by_alias = {alias: type_.label for type_ in self._active_node_types for alias in type_.aliases}
         relation_types = []
         for untried_type in self._untried_types():
             if not isinstance(untried_type, RelationType):
                 continue
+            untried_type = untried_type.with_renamed_ends(labels_by_alias)
             starts = tuple(label for label in untried_type.start_labels if label in active_labels)
             ends = tuple(label for label in untried_type.end_labels if label in active_labels)
             if starts and ends and learned_labels.intersection(starts + ends):
