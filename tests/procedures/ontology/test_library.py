@@ -56,7 +56,7 @@ def test_shared_labels_agree_with_the_default(draft, default):
 
 def test_every_statement_starts_with_its_head_and_a_verb_whose_tense_is_the_aspect(draft):
     for relation in draft.model.relation_types:
-        head, verb, *_ = relation.statement.replace(" currently", "").split()
+        head, verb, *_ = [word for word in relation.statement.split() if not word.endswith("ly")]
         assert head == "{head}", relation.label
         assert verbs.is_past(verb) if is_event(relation) else verbs.is_present(verb), relation.label
 
