@@ -45,7 +45,7 @@ def servers() -> Iterator[tuple[str, Client]]:
 def main(calls: str = "5000") -> None:
     texts = [text[:200] for text in workloads.texts(workloads.sessions())]
     with servers() as (url, client):
-        sources = {json.dumps(workloads.grown_ontology(14, 17, seed).as_document()) for seed in range(ONTOLOGIES + 20)}
+        sources = {json.dumps(workloads.grown_ontology(21, 33, seed).as_document()) for seed in range(ONTOLOGIES + 20)}
         for user, source in enumerate(sorted(sources)[:ONTOLOGIES]):
             client.load_ontology(user, source)
 

@@ -42,12 +42,12 @@ def word_count(sessions: list[Turns]) -> int:
 def grown_ontology(nodes: int, relations: int, seed: int = 0) -> Ontology:
     """Return the default ontology, with random types from the library added until it has this many of each kind.
 
-    An added relation keeps only the endpoints that the ontology has.
+    An added relation keeps only the endpoints that the ontology has, and no opposite.
     """
     generator = random.Random(seed)
     base = read(bundled("default")).model
     library = read(bundled("library")).model
-    base_labels = {type_.label for type_ in base.types}
+    base_labels = {name for type_ in base.types for name in type_.names}
 
     more_nodes = [node_type for node_type in library.entity_types if node_type.label not in base_labels]
     node_types = (*base.entity_types, *generator.sample(more_nodes, nodes - len(base.entity_types)))
@@ -58,6 +58,6 @@ def grown_ontology(nodes: int, relations: int, seed: int = 0) -> Ontology:
         starts = tuple(label for label in relation.start_labels if label in node_labels)
         ends = tuple(label for label in relation.end_labels if label in node_labels)
         if relation.label not in base_labels and starts and ends:
-            more_relations.append(relation.replace(start_labels=starts, end_labels=ends))
+            more_relations.append(relation.replace(start_labels=starts, end_labels=ends, opposite=None))
     relation_types = (*base.relation_types, *generator.sample(more_relations, relations - len(base.relation_types)))
     return Ontology(derive="off", entity_types=node_types, relation_types=relation_types)

@@ -87,7 +87,7 @@ if __name__ == "__main__":
         {
             ontology: [FIRMS, *exported(small)],
             with_json(turns): [json.dumps(TURNS)],
-            with_json(changes): [json.dumps([add("Pet"), merge("Location", "Place"), retire("visited")])],
+            with_json(changes): [json.dumps([add("Bird"), merge("Location", "Place"), retire("visited")])],
             with_json(question): [json.dumps(recalling)],
             artifact: [json.dumps(gi("e", *backed(1))), json.dumps(kg("e", person("Ada"), topic("Soil")))],
         }

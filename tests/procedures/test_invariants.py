@@ -20,7 +20,7 @@ from tests.support.turns import said, stating
 
 USERS = st.sampled_from(["ada", "bob"])
 SESSIONS = st.sampled_from(["s", "t"])
-NODES = st.sampled_from(["Firm", "Company", "Location", "Pet", "City", "Person"])
+NODES = st.sampled_from(["Firm", "Company", "Location", "Bird", "City", "Person"])
 RELATIONS = st.sampled_from(["employed_by", "works_for", "visited", "feeds", "resides_in"])
 NAMES = st.sampled_from(["Acme", "ACME", "Graz", "acme", "I", "she"])
 TEXTS = ["I employed by Acme", "Ines works for Globex", "I visited Graz", "I feeds Rex", "Acme Globex Graz"]
@@ -88,7 +88,7 @@ SOURCES = [
     SINGLE.replace("resides_in,", "resides_in, opposite: visited,"),
     FIRMS.replace("Firm, identity: global", "Firm, identity: span"),
     FIRMS.replace("[Firm, Company]", "[Company]").replace("Location", "City"),
-    "entity_types: [{label: Firm, identity: global, aliases: [Company, Pet]}, {label: Person}]",
+    "entity_types: [{label: Firm, identity: global, aliases: [Company, Bird]}, {label: Person}]",
 ]
 
 

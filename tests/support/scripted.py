@@ -35,12 +35,13 @@ WORDS = {
     "Porto": ["City", "Location"],
     "Acme": ["Firm", "Company", "Organization"],
     "Globex": ["Company", "Firm", "Organization"],
-    "Rex": ["Pet"],
+    "Rex": ["Bird"],
+    "Dune": ["Media"],
     "yesterday": ["Date"],
     **{name: ["Location"] for name in ("Ljubljana", "Bergen")},
     **{name: ["Artifact"] for name in ("Kobo", "Brompton", "Kindle")},
     **{name: ["Money"] for name in ("€90", "€1400", "€120")},
-    **{name: ["Pet", "Topic"] for name in ("Fido", "Luna", "Milo")},
+    **{name: ["Bird", "Topic"] for name in ("Fido", "Luna", "Milo")},
 }
 PLACES = {
     "Europe": ("EU/",),

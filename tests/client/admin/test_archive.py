@@ -34,7 +34,7 @@ def lived_in(client, sidecar):
     client.derive("ada")
     drain(client, sidecar)
     client.adopt("ada", client.propose("ada", [merge("visited", "went_to")]).version)
-    client.reject("ada", client.propose("ada", [add("Pet")]).version, "no pets")
+    client.reject("ada", client.propose("ada", [add("Bird")]).version, "no birds")
     client.enqueue("ada", "later", [{"text": "I went to Porto"}], started_at="2025-01-01")
     return client
 

@@ -20,6 +20,11 @@ def test_validate_needs_no_database_and_gives_each_problem_a_line(firms):
     assert [line.split(":")[0] for line in lines] == [f"[invalid_ontology] line {n}" for n in (3, 7, 8)]
 
 
+def test_validate_counts_the_types_of_the_base_too(firms):
+    firms.write_text("extends: default\nentity_types: [{label: Firm, end_of: [works_for]}]")
+    assert hygm_in_process("ontology", "validate", firms) == "Valid: 20 node types and 31 relation types.\n"
+
+
 def test_load_show_diff_history_and_rollback(client, uri, firms, tmp_path):
     def ontology(*arguments, **keywords):
         return hygm_in_process("ontology", *arguments, "--user", "ada", HYGM_URI=uri, **keywords)

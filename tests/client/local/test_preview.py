@@ -8,7 +8,7 @@ CHAT = [
     {"role": "user", "content": "Rex is asleep \x1b[2J"},
 ]
 ONTOLOGY = """
-entity_types: [{label: City}, {label: Pet}, {label: Firm}]
+entity_types: [{label: City}, {label: Bird}, {label: Firm}]
 relation_types: [{label: visited, end_labels: [City]}]
 """
 
@@ -22,7 +22,7 @@ def test_a_preview_shows_facts_coverage_and_what_was_dropped_with_no_database(si
         ("visited", "Graz", "City")
     ]
     assert (findings["turns_with_a_fact"], findings["turns_with_a_mention"]) == (1, 3)
-    assert findings["unlinked"] == ["Porto (City)", "Rex (Pet)"]
+    assert findings["unlinked"] == ["Porto (City)", "Rex (Bird)"]
     assert "Firm" in findings["report"]["unused_types"]
     assert {drop["reason"]: drop["examples"] for drop in findings["dropped"]} == {
         "assistant": ["I"],
@@ -32,6 +32,13 @@ def test_a_preview_shows_facts_coverage_and_what_was_dropped_with_no_database(si
     assert "Of 3 turns in 1 sessions, 3 have a mention and 1 a fact." in output
     assert "the assistant, who has no node" in output
     assert "Graz" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_preview_takes_an_ontology_that_extends_the_default(sidecar, tmp_path):
+    (tmp_path / "birds.yaml").write_text("extends: default\nentity_types: [{label: Bird, end_of: [owns]}]")
+    output = preview(sidecar, ["I visited Graz", "I owns Rex"], "--json", "--ontology", tmp_path / "birds.yaml")
+    findings, _ = json.JSONDecoder().raw_decode(output)
+    assert {(fact["relation"], fact["tail"]) for fact in findings["facts"]} == {("visited", "Graz"), ("owns", "Rex")}
 
 
 def preview(sidecar, texts, *options, **settings):

@@ -54,7 +54,7 @@ def reading(client, sidecar):
 def test_queued_turns_give_the_graph_of_a_direct_ingest_and_finished_jobs_keep_no_text(client, sidecar):
     calls = [
         ("s", turn("I visited Graz", id=1)),
-        ("t", [said("[I|User] [Rex|Pet]", ("feeds", 0, 1))]),
+        ("t", [said("[I|User] [Rex|Bird]", ("feeds", 0, 1))]),
         ("s", [{"text": "Ines works for Acme"}]),
         ("s", turn("I visited Porto", id=1)),
         ("s", turn("I visited Graz", id=1)),
@@ -295,24 +295,24 @@ def test_the_worker_finishes_a_large_relabel_and_reextracts_after_an_add(start_s
         Database(client).set_up()
         client.load_ontology("ada", FIRMS)
         client.ingest("ada", "s", [*(said(f"[F{n}|Firm]") for n in range(9)), *turn("Rex")])
-        adopted = client.adopt("ada", client.propose("ada", [merge("Firm", "Company"), add("Pet")]).version)
+        adopted = client.adopt("ada", client.propose("ada", [merge("Firm", "Company"), add("Bird")]).version)
         assert (adopted.remaining > 0, adopted.queued) == (True, 1)
         drain(client, sidecar)
         report = client.ontology_report("ada")
-        assert [(row.label, row.count) for row in report.entity_counts] == [("Company", 9), ("Pet", 1)]
+        assert [(row.label, row.count) for row in report.entity_counts] == [("Company", 9), ("Bird", 1)]
         assert "await" not in str(report.issues)
 
 
 def test_stale_sessions_are_queued_on_request_and_once(client, uri, sidecar):
     client.ingest("ada", "old", turn("Rex"))
-    client.adopt("ada", client.propose("ada", [add("Pet")]).version)
+    client.adopt("ada", client.propose("ada", [add("Bird")]).version)
     client.query("MATCH (j:HygmJob) DELETE j")
     client.ingest("ada", "new", turn("Rex"))
     client.adopt("ada", client.propose("ada", [retire("Event")]).version)
     assert "Queued 1 sessions" in hygm("reextract", "--stale", HYGM_URI=uri)
     assert "Queued 0 sessions" in hygm("reextract", "--stale", "--user", "ada", HYGM_URI=uri)
     drain(client, sidecar)
-    assert Memgraph(client).picture().entities() == [("Pet", "Rex")] * 2
+    assert Memgraph(client).picture().entities() == [("Bird", "Rex")] * 2
 
 
 def test_old_finished_jobs_are_pruned(client, sidecar):

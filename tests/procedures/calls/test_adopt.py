@@ -59,7 +59,7 @@ def test_a_proposal_with_nothing_left_stores_nothing(firms):
     [
         ({"op": "split", "kind": "node", "label": "Firm"}, r"changes\[0\]\.op must be 'add'"),
         ({"op": "merge", "kind": "node", "label": "Firm"}, "needs `into`"),
-        (add("Pet", end_labels=["Firm"]), "has end_labels, which add of a node type does not take"),
+        (add("Bird", end_labels=["Firm"]), "has end_labels, which add of a node type does not take"),
     ],
 )
 def test_a_malformed_change_is_an_error(firms, change, cause):
@@ -159,21 +159,21 @@ def test_adding_a_type_clears_the_flags_of_what_was_supplied_with_it(firms):
 
 
 def test_a_type_that_a_rollback_forgets_keeps_its_definition_and_stays_conformant(firms):
-    change_to(firms, "ada", add("Pet", identity="global", end_of=["visited"]), add("feeds", end_labels=["Pet"]))
+    change_to(firms, "ada", add("Bird", identity="global", end_of=["visited"]), add("feeds", end_labels=["Bird"]))
     for session_id in "st":
         firms.call("ingest", "ada", session_id, [{"text": "I feeds and visited Rex"}])
     before = firms.picture()
     firms.call("adopt", "ada", 1)
     assert derived(firms.picture()) == derived(before)
     firms.call("reextract", "ada", "s")
-    assert (firms.picture().entities(), firms.picture().facts()) == ([("Pet", "Rex")], before.facts())
+    assert (firms.picture().entities(), firms.picture().facts()) == ([("Bird", "Rex")], before.facts())
     assert firms.call("ontology_report", "ada")["issues"] == []
 
 
 def test_reextracting_finds_new_types_and_keeps_the_instances_of_retired_ones(firms, sidecar):
     firms.call("ingest", "ada", "s", [{"text": "I visited Graz with Rex"}, job("Acme", "Firm")])
     graz = firms.picture().node("Location")
-    change_to(firms, "ada", retire("Location"), add("Pet"))
+    change_to(firms, "ada", retire("Location"), add("Bird"))
     assert firms.picture().node("Session").properties["ontology_version"] == 1
     for _ in range(2):
         sidecar.reset()
@@ -184,7 +184,7 @@ def test_reextracting_finds_new_types_and_keeps_the_instances_of_retired_ones(fi
             ["I visited Graz with Rex"],
         )
     picture = firms.picture()
-    assert picture.entities() == [("Firm", "Acme"), ("Location", "Graz"), ("Pet", "Rex")]
+    assert picture.entities() == [("Bird", "Rex"), ("Firm", "Acme"), ("Location", "Graz")]
     assert (picture.node("Location"), picture.node("Session").properties["ontology_version"]) == (graz, 2)
     with pytest.raises(errors.UnknownSessionError):
         firms.call("reextract", "ada", "never")
@@ -210,7 +210,7 @@ def test_an_adoption_that_affects_little_is_done_at_once_for_a_large_user(start_
     host = start_host(HYGM_RELABEL_BATCH="5")
     host.call("load_ontology", "ada", FIRMS)
     host.call("ingest", "ada", "s", [job("Acme", "Firm"), *(job(f"P{n}", "Location", "visited") for n in range(30))])
-    assert change_to(host, "ada", add("Pet", end_of=["visited"]))["remaining"] == 0
+    assert change_to(host, "ada", add("Bird", end_of=["visited"]))["remaining"] == 0
     assert change_to(host, "ada", merge("Firm", "Company"))["remaining"] == 0
 
 
@@ -230,11 +230,11 @@ def test_loading_an_edited_source_keeps_what_was_learned_unless_it_replaces(firm
         types = json.loads(firms.call("ontology", "ada", {"format": "json"})["source"])["entity_types"]
         return {node_type["label"]: node_type.get("aliases") for node_type in types[7:]}
 
-    change_to(firms, "ada", add("Pet"), add("Shop", identity="global"), merge("Shop", "Firm"))
+    change_to(firms, "ada", add("Bird"), add("Shop", identity="global"), merge("Shop", "Firm"))
     assert firms.call("load_ontology", "ada", FIRMS)["changed"] is False
     edited = FIRMS.replace("{label: Location,", "{label: Location, description: a place,")
     firms.call("load_ontology", "ada", edited)
-    assert active() == {"Firm": ["Shop"], "Company": None, "Location": None, "Pet": None}
+    assert active() == {"Firm": ["Shop"], "Company": None, "Location": None, "Bird": None}
     assert [(row["op"], row["label"]) for row in firms.rows("diff", "ada", 2, 3)] == [("edit", "Location")]
     firms.call("load_ontology", "ada", edited, {"replace": True})
     assert active() == {"Firm": None, "Company": None, "Location": None}
@@ -242,7 +242,7 @@ def test_loading_an_edited_source_keeps_what_was_learned_unless_it_replaces(firm
 
 def test_a_user_can_have_their_own_caps(firms):
     assert firms.call("configure", "ada", {"max_node_types": 3})["max_node_types"] == 3
-    assert "cap of 3" in firms.call("propose", "ada", [add("Pet")])["vetoed"][0]["reason"]
+    assert "cap of 3" in firms.call("propose", "ada", [add("Bird")])["vetoed"][0]["reason"]
     assert firms.call("configure", "bob")["max_node_types"] == 40
     with pytest.raises(errors.InvalidArgumentError, match=r"bounds\.max_types is not a known key"):
         firms.call("configure", "ada", {"max_types": 3})

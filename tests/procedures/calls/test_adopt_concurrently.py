@@ -71,7 +71,7 @@ def test_a_reader_always_sees_one_adopted_version_and_labels_that_match_it(ready
 
 
 def test_of_two_racing_adoptions_one_wins(ready):
-    rival = ready.propose("ada", [add("Pet")]).version
+    rival = ready.propose("ada", [add("Bird")]).version
     with ThreadPoolExecutor() as pool:
         attempts = [pool.submit(Client(ready.driver).adopt, "ada", version) for version in (2, rival)]
     assert {type(attempt.exception()) for attempt in attempts} == {type(None), errors.StaleVersionError}

@@ -90,7 +90,7 @@ def test_forgetting_a_user_resumes_and_ends_with_nothing_of_theirs_and_all_of_an
             host.call(
                 "ingest", user, session_id, [said(f"[I|User] [P{n}|Location]", ("visited", 0, 1)) for n in range(60)]
             )
-        change_to(host, user, add("Pet"))
+        change_to(host, user, add("Bird"))
     bob = host.picture().of("bob")
     assert host.call("forget", "ada", 0, {"limit": 50})["remaining"] == 10
     assert [host.call("forget_user", "ada", {"limit": 50})["remaining"] for _ in range(3)] == [80, 30, 0]

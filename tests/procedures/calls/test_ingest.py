@@ -116,7 +116,7 @@ def test_there_is_one_fact_per_turn_however_often_the_turn_says_it(host):
 
 def test_supplied_spans_skip_the_model_and_what_breaks_the_ontology_is_flagged(host, sidecar):
     links = [("visited", 0, 1), ("works_for", 0, 1), ("feeds", 0, 2), (None, 2, 1)]
-    result = host.call("ingest", "ada", "s", [said("[I|User] [Graz|Location] [Rex|Pet]", *links)])
+    result = host.call("ingest", "ada", "s", [said("[I|User] [Graz|Location] [Rex|Bird]", *links)])
     assert (result["nonconformant_entities"], result["nonconformant_relations"], sidecar.texts) == (1, 2, [])
     picture = host.picture()
     assert [node.name for node in picture.nodes(ontology_conformant=False)] == ["Rex"]

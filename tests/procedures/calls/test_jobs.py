@@ -52,7 +52,7 @@ def test_only_sessions_of_substance_count_and_each_once(host):
 
 
 def test_derive_off_means_no_runs(host):
-    host.call("load_ontology", "ada", "derive: off\nentity_types: [{label: Pet}]")
+    host.call("load_ontology", "ada", "derive: off\nentity_types: [{label: Bird}]")
     for number in range(2):
         host.call("ingest", "ada", number, substantial(number))
     with pytest.raises(errors.DeriveOffError):
@@ -65,6 +65,6 @@ def test_adopting_an_addition_queues_the_newest_128_sessions_and_nothing_else_do
     for number, session_id in enumerate([*range(130), 0]):
         host.call("ingest", "ada", session_id, [said("hello", id=number)])
     assert change_to(host, "ada", retire("Firm"))["queued"] == 0
-    assert change_to(host, "ada", add("Pet"))["queued"] == 128
+    assert change_to(host, "ada", add("Bird"))["queued"] == 128
     assert {row["session_id"] for row in queued(host, "reextract")} == {0, *range(3, 130)}
     assert host.call("adopt", "ada", 1)["queued"] == host.call("adopt", "ada", 3)["queued"] == 0

@@ -121,8 +121,8 @@ def test_an_unknown_version_is_a_coded_error(host):
 
 def test_a_setting_names_the_ontology_that_new_users_start_from(start_host):
     host = start_host(HYGM_DEFAULT_ONTOLOGY="longmemeval")
-    assert host.call("ingest", "ada", "s", "Rex")["ontology_version"] == 0
-    assert host.picture().entities() == [("Pet", "Rex")]
+    assert host.call("ingest", "ada", "s", "Dune")["ontology_version"] == 0
+    assert host.picture().entities() == [("Media", "Dune")]
     assert {"personal_best", "visited", "studied"} <= set(labels(host, "relation_types"))
 
 

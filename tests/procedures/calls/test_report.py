@@ -15,7 +15,7 @@ def mixed(host):
     host.call("load_ontology", "ada", FIRMS)
     host.call("ingest", "ada", "jobs", [said(f"[I|User] [{name}|Firm]", *BOTH) for name in ("Acme", "Bolt", "Cog")])
     change_to(host, "ada", add("Food"))
-    host.call("ingest", "ada", "odd", [said("[I|User] [Acme|Firm] [Rex|Pet]", ("visited", 0, 1), (None, 2, 1))])
+    host.call("ingest", "ada", "odd", [said("[I|User] [Acme|Firm] [Rex|Bird]", ("visited", 0, 1), (None, 2, 1))])
     return host
 
 
@@ -36,7 +36,7 @@ def test_the_report_counts_explains_and_suggests(mixed):
         "turns": 4,
         "entities": 4,
         "relations": 8,
-        "entity_counts": [{"label": "Firm", "count": 3}, {"label": "Pet", "count": 1}],
+        "entity_counts": [{"label": "Firm", "count": 3}, {"label": "Bird", "count": 1}],
         "relation_counts": [
             {"label": label, "count": n}
             for label, n in [("employed_by", 3), ("works_for", 3), ("RELATED", 1), ("visited", 1)]
@@ -44,7 +44,7 @@ def test_the_report_counts_explains_and_suggests(mixed):
         "nonconformant_entities": 1,
         "nonconformant_relations": 1,
         "violations": [
-            {"kind": "node", "reason": "type Pet is not declared", "count": 1, "samples": ["Rex"]},
+            {"kind": "node", "reason": "type Bird is not declared", "count": 1, "samples": ["Rex"]},
             {"kind": "relation", "reason": "visited cannot end at Firm", "count": 1, "samples": ["User visited Acme"]},
         ],
         "untyped_relations": 1,
@@ -63,7 +63,7 @@ def test_the_report_counts_explains_and_suggests(mixed):
         "top_entities": [{"entity_id": acme, "text": "Acme", "entity_type": "Firm", "degree": 4}],
         "likely_synonyms": [{"relations": ["employed_by", "works_for"], "pairs": 3, "share": 1.0}],
         "issues": [
-            "type Pet is not declared (1)",
+            "type Bird is not declared (1)",
             "visited cannot end at Firm (1)",
             "1 of 8 facts are untyped; supply their relations with a label",
             "employed_by and works_for link the same ends 3 times; consider a merge",
@@ -115,18 +115,18 @@ def test_enforce_finds_a_bad_fact_from_the_users_node_and_puts_wrong_flags_right
 
 def test_each_turn_is_judged_by_the_version_that_it_was_extracted_under(host):
     def feeds(name):
-        return [said(f"[I|User] [{name}|Pet]", ("feeds", 0, 1))]
+        return [said(f"[I|User] [{name}|Bird]", ("feeds", 0, 1))]
 
     host.call("ingest", "ada", "before", feeds("Rex"))
-    change_to(host, "ada", add("Pet"), add("feeds", end_labels=["Pet"]))
+    change_to(host, "ada", add("Bird"), add("feeds", end_labels=["Bird"]))
     host.call("ingest", "ada", "during", feeds("Tom"))
     host.call("adopt", "ada", 0)
     picture = host.picture()
-    host.create_edge(picture.node("User").id, "likes", picture.node("Pet", text="Tom").id)
+    host.create_edge(picture.node("User").id, "likes", picture.node("Bird", text="Tom").id)
     report = host.call("ontology_report", "ada")
     assert [(found["reason"], found["samples"]) for found in report["violations"]] == [
-        ("type Pet is not declared", ["Rex"]),
-        ("likes cannot end at Pet", ["User likes Tom"]),
+        ("type Bird is not declared", ["Rex"]),
+        ("likes cannot end at Bird", ["User likes Tom"]),
         ("relation feeds is not declared", ["User feeds Rex"]),
     ]
     assert host.call("enforce", "ada") == {"nonconformant_entities": 1, "nonconformant_relations": 2}
@@ -147,7 +147,7 @@ def test_facts_that_end_at_the_user_count_and_edges_to_strangers_do_not(host):
 def test_a_survey_does_not_hold_the_users_entities_and_facts(procedure):
     def peak(turns):
         host = Embedded()
-        host.call("ingest", "ada", "s", [said(f"[I|User] [Rex{n}|Pet]", ("feeds", 0, 1)) for n in range(turns)])
+        host.call("ingest", "ada", "s", [said(f"[I|User] [Rex{n}|Bird]", ("feeds", 0, 1)) for n in range(turns)])
         assert host.call(procedure, "ada")["nonconformant_relations"] == turns
         tracemalloc.start()
         try:

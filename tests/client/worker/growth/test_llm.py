@@ -12,13 +12,13 @@ from hygm_procedures.core.settings import Settings
 from tests.support.llm import completion
 from tests.support.working import drain
 
-PETS = [{"text": "I likes Fido and I likes Luna"}, {"text": "I likes Milo, xyzzy"}]
+BIRDS = [{"text": "I likes Fido and I likes Luna"}, {"text": "I likes Milo, xyzzy"}]
 EMPTY = {"add_node_types": [], "add_relations": [], "merge": [], "retire": []}
-PET = {"label": "Pet", "description": "an animal", "identity": "global", "narrows": "Topic"}
+BIRD = {"label": "Bird", "description": "a bird", "identity": "global", "narrows": "Topic"}
 
 
 def derive(client, sidecar, url, **settings):
-    client.ingest("ada", "s", PETS)
+    client.ingest("ada", "s", BIRDS)
     client.derive("ada")
     drain(client, sidecar, llm_url=url, max_attempts=1, **settings)
     return client.versions("ada")
@@ -27,16 +27,16 @@ def derive(client, sidecar, url, **settings):
 def test_a_reply_becomes_a_version_and_each_of_its_changes_is_checked(client, sidecar, llm):
     llm.reply = completion(
         {
-            "add_node_types": [PET, PET | {"label": "Session"}],
+            "add_node_types": [BIRD, BIRD | {"label": "Session"}],
             "add_relations": [{"label": "sees", "start_labels": ["User"], "end_labels": ["Nothing"]}],
-            "merge": [{"kind": "node", "label": "Topic", "into": "Pet"}],
+            "merge": [{"kind": "node", "label": "Topic", "into": "Bird"}],
             "retire": [{"kind": "node", "label": "Person"}, {"kind": "relation", "label": "costs"}],
         }
     )
     version = derive(client, sidecar, llm.url, llm_model="small", llm_key="s3cret")[-1]
     assert (version.status, [(entry.op, entry.label) for entry in version.changelog]) == (
         "adopted",
-        [("add", "Pet"), ("retire", "costs")],
+        [("add", "Bird"), ("retire", "costs")],
     )
     path, headers, body = llm.asked
     assert (path, headers["Authorization"], body["model"]) == ("/v1/chat/completions", "Bearer s3cret", "small")
@@ -61,9 +61,9 @@ def test_a_reply_becomes_a_version_and_each_of_its_changes_is_checked(client, si
         (completion("Sure! xyzzy"), "does not fit"),
         (completion('{"add_node_types": [{"label": "xyzzy'), "does not fit"),
         (completion(EMPTY | {"split": ["xyzzy"]}), "does not fit"),
-        (completion(EMPTY | {"add_node_types": [PET | {"pinned": True}]}), "does not fit"),
-        (completion(EMPTY | {"add_node_types": [PET | {"label": "X`) DETACH DELETE n"}]}), "does not fit"),
-        (completion(EMPTY | {"add_node_types": [PET] * 50}), "does not fit"),
+        (completion(EMPTY | {"add_node_types": [BIRD | {"pinned": True}]}), "does not fit"),
+        (completion(EMPTY | {"add_node_types": [BIRD | {"label": "X`) DETACH DELETE n"}]}), "does not fit"),
+        (completion(EMPTY | {"add_node_types": [BIRD] * 50}), "does not fit"),
     ],
 )
 def test_a_bad_reply_fails_that_run_only_and_the_watermark_stays(client, sidecar, llm, reply, cause):
@@ -74,8 +74,8 @@ def test_a_bad_reply_fails_that_run_only_and_the_watermark_stays(client, sidecar
     assert job.error.startswith("[llm_failed]")
     assert cause in job.error
     assert "xyzzy" not in job.error
-    llm.reply = completion(EMPTY | {"add_node_types": [PET]})
-    assert [entry.label for entry in derive(client, sidecar, llm.url)[-1].changelog] == ["Pet"]
+    llm.reply = completion(EMPTY | {"add_node_types": [BIRD]})
+    assert [entry.label for entry in derive(client, sidecar, llm.url)[-1].changelog] == ["Bird"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from tests.support.changes import add, change_to, retire
 from tests.support.turns import said
 from tests.support.working import drain
 
-PETS = [{"text": "I likes Fido and I likes Luna"}, {"text": "I likes Milo and I visited Graz"}]
+BIRDS = [{"text": "I likes Fido and I likes Luna"}, {"text": "I likes Milo and I visited Graz"}]
 
 
 class Proposing:
@@ -43,7 +43,7 @@ class Runs:
 
     def talk(self, *sessions):
         for session_id in sessions:
-            self.host.call("ingest", "ada", session_id, PETS)
+            self.host.call("ingest", "ada", session_id, BIRDS)
 
     def start(self):
         return Delta.model_validate_json(self.host.call("start_run", "ada")["delta"])
@@ -74,8 +74,8 @@ def log(version):
 def test_the_library_finds_a_type_for_what_landed_in_a_catch_all_and_no_fact_is_lost_to_it(runs):
     runs.talk(1, 2)
     version = runs.once(LibraryStrategy())
-    assert (version["status"], log(version)) == ("adopted", [("add", "Pet")])
-    assert version["counts"] == {"node": {"Location": 2, "Pet": 6, "User": 8}, "relation": {"likes": 6, "visited": 2}}
+    assert (version["status"], log(version)) == ("adopted", [("add", "Bird")])
+    assert version["counts"] == {"node": {"Location": 2, "Bird": 6, "User": 8}, "relation": {"likes": 6, "visited": 2}}
     assert version["report"]["gate"]["mentions outside the catch-alls"] == {"before": 0.25, "after": 1}
     assert "Fido" not in str(version)
     assert [row["session_id"] for row in runs.host.rows("jobs")] == [1, 2]
@@ -84,10 +84,10 @@ def test_the_library_finds_a_type_for_what_landed_in_a_catch_all_and_no_fact_is_
 def test_a_pooled_type_is_tried_too_and_returns_with_its_counts(runs):
     runs.talk(1)
     runs.once(LibraryStrategy())
-    change_to(runs.host, "ada", retire("Pet"))
+    change_to(runs.host, "ada", retire("Bird"))
     runs.talk(2)
     version = runs.once(LibraryStrategy())
-    assert (version["changelog"][0]["detail"], version["counts"]["node"]["Pet"]) == ("from the pool", 6)
+    assert (version["changelog"][0]["detail"], version["counts"]["node"]["Bird"]) == ("from the pool", 6)
 
 
 def test_types_that_keep_firing_on_the_same_names_or_ends_are_merged(runs):
@@ -142,7 +142,7 @@ def test_an_addition_that_never_fires_is_dropped_and_the_run_still_stores_its_co
     [
         (retire("Location"), "mentions outside the catch-alls fell from 0.25 to 0.00"),
         (retire("likes"), "user turns with a fact fell from 1.00 to 0.50"),
-        (add("Pet"), "only 1 of 4 facts are still found"),
+        (add("Bird"), "only 1 of 4 facts are still found"),
     ],
 )
 def test_the_gate_rejects_a_harmful_candidate_on_sessions_that_the_proposer_did_not_see(runs, change, objection):
@@ -188,7 +188,7 @@ def test_a_run_that_was_overtaken_stores_nothing(runs, meanwhile):
 
 def test_the_worker_runs_a_requested_run_and_reextracts_its_delta_alone(client, sidecar):
     client.ingest("ada", "older", [{"text": "Fido"}])
-    for turns in ([], PETS):
+    for turns in ([], BIRDS):
         client.ingest("ada", len(turns), turns)
         client.derive("ada")
         client.derive("ada")
@@ -197,7 +197,7 @@ def test_the_worker_runs_a_requested_run_and_reextracts_its_delta_alone(client, 
     rows = client.query(
         "MATCH (s:Session)-[:HAS_TURN]->()<-[:MENTIONED_IN]-(e) RETURN DISTINCT s.ontology_version, e.entity_type"
     )
-    assert {tuple(row.values()) for row in rows} == {(0, "Topic"), (2, "Pet"), (2, "Location")}
+    assert {tuple(row.values()) for row in rows} == {(0, "Topic"), (2, "Bird"), (2, "Location")}
 
 
 class Topics:
