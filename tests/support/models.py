@@ -12,7 +12,6 @@ from hygm_procedures.core.settings import STAND_IN, Settings
 from hygm_procedures.ontology.sources import starting_catalog
 from hygm_sidecar.checkpoints import locate
 
-# The stand-in comes out a little different on each processor, and is unsure of a fact in a turn of only a few words.
 TEXT = "I live in Lisbon, and the weather is nice here."
 FACT = ("I", "lives_in", "Lisbon")
 TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}

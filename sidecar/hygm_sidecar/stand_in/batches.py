@@ -20,14 +20,18 @@ from hygm_sidecar.stand_in.model import FIRST_POSITION, MAX_TOKENS, REACH
 from hygm_sidecar.stand_in.turns import Mention, Turn, turns
 from hygm_sidecar.stand_in.vocabularies import Vocabulary, vocabularies
 
-BATCH_TOKENS = 768
-# Each turn is preceded by this many of the prompt's last tokens.
-_LEAD_TOKENS = 5
+BATCH_TOKENS = 704
+# Each turn is preceded by one of these numbers of the prompt's last tokens. Few are cheap, but in use a turn's first
+# words have a whole reach of the prompt before them, and in a short turn that is most of what they see.
+_LEAD_TOKENS = (2, 2, 2, 5, 5, 12, REACH - 8)
 # The prompt is followed by this many tokens of the first turn.
 _TRAIL_TOKENS = 12
 # A batch is padded to a multiple of this. `encode` needs whole blocks, and oneDNN compiles a kernel for every shape.
 _TOKEN_MULTIPLE = 2 * REACH
 _TURNS_SORTED_TOGETHER = 1000
+# A relation with no fact in a batch makes it slower, and teaches little. So most prompts keep only a share of those.
+_WHOLE_PROMPT_SHARE = 0.15
+_IDLE_RELATION_SHARE = 0.3
 
 Span = tuple[int, int]
 """The index of a mention's first word, and the index just past its last word."""
@@ -58,6 +62,7 @@ class _Row:
     """A tokenised turn. `first_tokens` has the index of each word's first token."""
 
     turn: Turn
+    lead_tokens: int
     ids: list[int]
     first_tokens: list[int]
     spans: dict[Mention, Span]
@@ -80,7 +85,19 @@ class Batches:
             groups = _group_by_length(rows)
             self._random.shuffle(groups)
             for group in groups:
-                yield self._make_batch(group, next(self._vocabularies))
+                yield self._make_batch(group, self._draw_vocabulary(group))
+
+    def _draw_vocabulary(self, rows: list[_Row]) -> Vocabulary:
+        """Return the next vocabulary, usually without most of the relations that the rows have no fact of."""
+        vocabulary = next(self._vocabularies)
+        if self._random.random() < _WHOLE_PROMPT_SHARE:
+            return vocabulary
+        stated = {fact.relation for row in rows for fact in row.turn.facts}
+        kept = []
+        for relation in vocabulary.relation_types:
+            if stated.intersection(relation.covers) or self._random.random() < _IDLE_RELATION_SHARE:
+                kept.append(relation)
+        return vocabulary.model_copy(update={"relation_types": tuple(kept) or vocabulary.relation_types})
 
     def _tokenise(self, turn: Turn) -> _Row:
         """Tokenise the turn, and convert its mentions' character offsets to word indexes."""
@@ -94,6 +111,7 @@ class Batches:
         }
         return _Row(
             turn,
+            lead_tokens=self._random.choice(_LEAD_TOKENS),
             ids=list(chain.from_iterable(ids_by_word)),
             first_tokens=list(accumulate(map(len, ids_by_word[:-1]), initial=0)),
             spans=spans,
@@ -108,11 +126,11 @@ class Batches:
             spans += [(index, *span) for span in _target_spans(row, vocabulary)]
             pairs += [(index, *pair) for pair in self._labelled_pairs(row, vocabulary)]
 
-        lead = prompt[-_LEAD_TOKENS:]
         sequences = [prompt + rows[0].ids[:_TRAIL_TOKENS]]
         token_count = len(sequences[0])
         first_tokens_by_row = []
         for row in rows:
+            lead = prompt[-row.lead_tokens :]
             first_tokens_by_row.append(torch.tensor(row.first_tokens) + token_count + len(lead))
             sequences.append(lead + row.ids)
             token_count += len(sequences[-1])
@@ -185,7 +203,8 @@ def _group_by_length(rows: list[_Row]) -> list[list[_Row]]:
     """Split the rows, shortest first, into groups that each fill about one batch."""
     groups: list[list[_Row]] = [[]]
     for row in sorted(rows, key=lambda row: len(row.ids)):
-        padded_tokens = (len(groups[-1]) + 1) * (len(row.ids) + _LEAD_TOKENS)
+        group = [*groups[-1], row]
+        padded_tokens = len(group) * len(row.ids) + sum(member.lead_tokens for member in group)
         if padded_tokens > BATCH_TOKENS:
             groups.append([])
         groups[-1].append(row)

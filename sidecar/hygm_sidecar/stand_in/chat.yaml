@@ -102,7 +102,7 @@ list_item: |
   <bullet> (**<named_item>**|<named_item>)(:| -) (<noun_phrase>.|<prose>)
 named_item: "{software}|{company}|{venue}|{city}|{media}|{activity}|{food}|{goods}"
 markup: |
-  **<heading>:**|### <heading>|(Step|Option|Part|Day|Tip) <digit>: <heading>|"<clause>," (he|she|they) <any_verbed>.
+  **<heading>:**|### <heading>|(Step|Option|Part|Day|Tip) <digit>: <heading>|"<clause>," ({person=he|she}|they) <any_verbed>.
   <any_noun>_<any_noun> = <any_verb>.<any_noun>;|```|https://www.<invented>.com/<any_noun>|e.g., <nouns>, <nouns>, etc.
 courtesy: |
   (here are|here's|below are) (some|a few|several) (<adjective> |)(<plain_nouns>|<nouns>) (to <verb_phrase>|for <noun_phrase>|to get you started):

@@ -25,7 +25,9 @@ brand: |
 trade: |
   Analytics|Airlines|Bank|Bakery|Books|Brewing|Capital|Clinic|Consulting|Design|Dynamics|Electric|Energy|Foods
   Foundation|Games|Group|Health|Hospital|Inc|Industries|Insurance|Labs|Logistics|Ltd|Media|Motors|Partners|Press
-  Robotics|Shipping|Software|Solutions|Studios|Systems|Technologies|Works|Council|Club|Society
+  Robotics|Shipping|Software|Solutions|Studios|Systems|Technologies|Works|Council
+club: |
+  (<town>|<invented>|<theme>|<activity>|<any_noun>) (club|club|society|association|group|choir|league|union)
 company: |
   <brand>|<brand>|<brand>|<invented>|<invented> <trade>|<invented> <trade>|<surname> <trade>
   <any_noun> <trade>|<any_adjective> <any_noun> <trade>|<any_noun><any_noun>( <trade>|)
@@ -65,12 +67,15 @@ event: |
   (baby shower|dentist appointment|job interview|5K run|open mic|potluck|Oktoberfest|Coachella|housewarming|Comic-Con)
 
 field: |
-  algebra|anatomy|Arabic|archaeology|biochemistry|botany|business administration|classics|creative writing
+  algebra|anatomy|archaeology|biochemistry|botany|business administration|classics|creative writing
   criminology|data science|dentistry|ecology|education|electrical engineering|English literature|geology|genetics
-  graphic design|Greek|Hindi|international relations|Italian|journalism|Korean|Latin|logic|Mandarin|neuroscience
-  nutrition|pharmacy|public health|Russian|social work|theology|urban planning|zoology|physics|history|law|math
+  graphic design|international relations|journalism|logic|neuroscience
+  nutrition|pharmacy|public health|social work|theology|urban planning|zoology|physics|history|law|math
   (applied|environmental|medieval|organic|molecular|comparative|modern) (biology|history|science|chemistry|philosophy)
-  <any_noun> (theory|engineering|science|studies)|psychology|French|Spanish|finance|programming
+  <any_noun> (theory|engineering|science|studies)|psychology|finance|programming
+language: |
+  Arabic|Bengali|Cantonese|Czech|Danish|Dutch|English|Finnish|French|Greek|Hebrew|Hindi|Hungarian|Italian|Japanese
+  Korean|Latin|Mandarin|Persian|Polish|Romanian|Russian|Spanish|Swahili|Swedish|Tamil|Thai|Turkish|Urdu|sign language
 activity: |
   archery|badminton|baking|ballet|basketball|birdwatching|boxing|calligraphy|camping|chess|crochet
   cycling|dancing|drawing|embroidery|fencing|fishing|gardening|golf|hiking|horse riding|ice skating|jogging|judo
@@ -107,14 +112,33 @@ famous_title: |
 dish: |
   bread|brownies|burgers|cake|chili|cookies|curry|dumplings|falafel|lasagna|muffins|noodles|omelette|paella
   pancakes|pasta|pie|pizza|ramen|risotto|salad|salmon|soup|steak|stew|stir-fry|sushi|tacos|coffee|tea|hummus
-food: <dish>|(chicken|lentil|mushroom|chocolate|banana|beef|tomato|lemon|vegan|apple|pumpkin|shrimp) <dish>
+ingredient: |
+  almonds|bananas|broccoli|celery|cheese|cilantro|dairy|eggs|fish|garlic|gluten|kiwi|milk|mushrooms|mustard|nuts
+  olives|onions|oysters|peanuts|sesame|shellfish|soy|strawberries|tofu|tomatoes|walnuts|wheat
+food: |
+  <dish>|<ingredient>|(chicken|lentil|mushroom|chocolate|banana|beef|tomato|lemon|vegan|apple|pumpkin|shrimp) <dish>
+diet: vegan|vegetarian|pescatarian|keto|paleo|kosher|halal|plant-based|(gluten|dairy|sugar)-free|low-(carb|fat|sodium)
 animal: cat|dog|puppy|kitten|rabbit|hamster|parrot|tortoise|beagle|labrador|goldfish|horse|golden retriever
+animals: cats|dogs|horses|rabbits|birds|bees
 pet: Biscuit|Luna|Max|Bella|Pepper|Milo|Whiskers|Rocky|Coco|Ziggy|Daisy|Shadow|<invented>|<given_name>
 condition: |
   asthma|migraines|insomnia|diabetes|back pain|arthritis|eczema|anxiety|hay fever|bronchitis|high blood pressure
+  acne|depression|epilepsy|gout|anemia|tinnitus|vertigo|sleep apnea|celiac disease|heartburn|sciatica|pneumonia
+  (knee|neck|joint|shoulder) (pain|injury)|(ear|sinus|chest) infection|chronic (fatigue|pain|headaches)
 job: |
   nurse|teacher|designer|accountant|developer|chef|lawyer|mechanic|researcher|analyst|pharmacist|editor|architect
+  plumber|doctor|dentist|pilot|barista|librarian|electrician|journalist|translator|paramedic|professor|carpenter
   (software|civil|data|sound) engineer|(product|project|sales|store) manager|(senior|junior) (analyst|consultant)
+goal: |
+  (run|finish) a (marathon|triathlon|10K)|lose (weight|<number> pounds)|(write|publish) a (novel|book)|retire early
+  (open|start) a (bakery|business|studio|<any_noun> shop)|(get|stay) (fit|healthy)|pay off the (loan|mortgage)
+  save (more|for a house)|become (a <job>|fluent|debt-free)|<any_verb> (a <any_noun>|more <any_nouns>|the <any_noun>)
+honour: |
+  (first|second|third) (place|prize)|(gold|silver|bronze) (medal|status)|(black|brown) belt|scholarship|promotion
+  (<invented>|<any_noun>|<theme>) (award|prize|trophy|certification)|(driving|pilot) license
+habit: |
+  [meditate/meditates]|[stretch/stretches]|[journal/journals]|[smoke/smokes]|[floss/flosses]|[nap/naps]|[jog/jogs]
+  ([walk/walks]|[cycle/cycles]) to work|([wake/wakes]|[get/gets]) up early|[work/works] out
 
 digit: 1|2|3|4|5|6|7|8|9
 number: two|three|four|five|six|seven|eight|ten|twelve|twenty|<digit>|<digit>|<digit><digit>|<digit>0

@@ -3,9 +3,10 @@
 fact: |
   <me> <predicates>|<me> <predicates>|<me> <predicates>|<me> <predicates>|<me> <predicates>|<me> <predicates>
   <named> <predicates>|<named> <predicates>|<named> <predicates>|<unnamed_subject> <predicates>
+  <described> <predicates>|<described> <predicates>|<named> <predicate>(.|.|, and) <he_or_she> <predicate>
   <me> <predicate>(, and|, but|, while|;|.| and) <named> <predicate>
   <named> <predicate>(, and|, but|, while|;|.| and) (<me>|<named>) <predicate>
-  (<named> <predicate>(.|, and) (she|he)|<named>, who <predicate>,|<me> <knows>, who) <predicate>
+  (<named>, who <predicate>,|<me> <knows>, who) <predicate>
   <same_relation_twice>|<same_relation_twice>|<me> <predicate>(,|) and <predicate>
   <possessive_fact>|<possessive_fact>|<impersonal_fact>|<impersonal_fact>|<impersonal_fact>|<impersonal_fact>
   (<me>|<me>|<named>) <near_miss>|(<me>|<me>|<named>) <near_miss>|<when>(,|) (<me>|<me>|<named>) <predicate>
@@ -18,13 +19,25 @@ and: ", and|, but|, whereas|.|.| and"
 
 me: "{user=I *}|{user=I *}|{user=I *}|{user=I *}|{user=I *}|({user=we *}|{user=we *}|{person *} and {user=I +})"
 my: "{user=my|my|my|our *}"
-named: "{person *}|{person *}|<my> <relative> {person knows *}|(<my> <relative>, {person knows *},|{person *})"
-anyone: <me>|<named>
-unnamed_subject: "(my|my|our|the|a) {unnamed=<relative> *}|{unnamed=he|she|someone|everyone *}"
+named: |
+  {person *}|{person *}|{person *}|{person *}|{person *}
+  <my> <companion> {person knows *}|<my> <relative> {person knows has_relative *}
+  <my> (<companion>, {person knows *}|<relative>, {person knows has_relative *}),
+# Mentions cannot overlap. So "my sister" is one mention where she has no name, and "my" is the user's where she has.
+described: "{person=<my_someone> *}|<he_or_she>"
+parents: my (parents|grandparents)
+he_or_she: "{person=he|she *}"
+my_someone: (my|my|my|our) (<relative>|<someone>)
+anyone: <me>|<me>|<me>|<named>|<named>|<described>
+unnamed_subject: "(the|a) {unnamed=<someone> *}|{unnamed=someone|everyone *}"
+someone: <companion>|<relative>
 relative: |
-  friend|friend|sister|brother|colleague|coworker|cousin|neighbor|boss|manager|wife|husband|partner|mom|dad|aunt
-  uncle|roommate|daughter|son|niece|mentor|teammate|best friend|old friend|girlfriend|landlord|classmate|tutor
-  housemate|grandmother|father|mother|nephew|fiance|buddy|supervisor|neighbour|stepson|coach|<any_noun> partner
+  sister|brother|cousin|wife|husband|mom|dad|aunt|uncle|daughter|son|niece|grandmother|father|mother|nephew|stepson
+  grandpa|(little|older) (sister|brother)
+companion: |
+  friend|friend|friend|colleague|coworker|neighbor|boss|manager|partner|roommate|mentor|teammate|best friend|old friend
+  girlfriend|landlord|classmate|tutor|housemate|fiance|buddy|supervisor|neighbour|coach|<any_noun> partner
+introduced: "<companion> {person knows}|<relative> {person knows has_relative}"
 be: "[am/are/is]|['m/'re/is]"
 have: "[have/has]|['ve/has]"
 a: a|a|a|an|the|a new|this|some
@@ -34,7 +47,7 @@ when: "{date=<past>}|{date=<past>}|on {date=<day>}|(in|back in) {date=<period>}"
 then: "||| <when>| <when>| (recently|again|the other day|a while back|for the first time)| with <company_kept>"
 since: |
   ||| for {duration}| for (about|over|almost) {duration}( now|)| since {date=<period>}| (now|these days|at the moment)
-company_kept: (my|a) <relative>|(some friends|my family|the kids)|{person knows}|<my> <relative> {person knows}
+company_kept: "{person=<my_someone>}|(a <someone>|some friends|my family|the kids)|{person knows}|<my> <introduced>"
 purpose: |
   ||| for (work|my <noun>|<nouns>|everything|the <noun>)| to <verb_phrase>| (every day|a lot|at work|at home|daily)
 
@@ -43,8 +56,9 @@ predicates: |
 predicate: |
   <works_for>|<works_for>|<works_for>|<lives_in>|<lives_in>|<lives_in>|<visited>|<visited>|<visited>|<knows>|<knows>
   <studied>|<studied>|<uses>|<uses>|<uses>|<bought>|<bought>|<bought>|<likes>|<likes>|<likes>
-  <attended>|<attended>|<attended>|<has_quantity>|<practices>|<read_or_watched>|<cooked>
-  (<has_pet>|<personal_best>)|(<owns>|<suffers_from>)
+  <attended>|<attended>|<attended>|<has_quantity>|<practices>|<read_or_watched>|(<cooked>|<cooked>|<made>)
+  <has_pet>|<owns>|<suffers_from>|<works_as>|<member_of>|<speaks>|<allergic_to>|<follows_diet>|<dislikes>
+  <has_habit>|<has_goal>|(<achieved>|<achieved>|<personal_best>)
 
 employer: |
   {company works_for}|{company works_for}|{company works_for}|(the |){school works_for}
@@ -65,7 +79,7 @@ home: |
   {city lives_in}|{city lives_in}|{city lives_in}|{city lives_in}
   (downtown|central|the north of|a suburb of) {city lives_in}
 lives_in: |
-  <often>[live/lives] in <home><since>|<often>[live/lives] (in|in|near|just outside) <home>( with (my|a) <relative>|)
+  <often>[live/lives] in <home><since>|<often>[live/lives] (in|in|near|just outside) <home>( with {person=<my_someone>}| with a <someone>||)
   <have> (lived|been living) in <home><since>|<be> <often>(living|based|settled|settling) in <home><since>
   <adverb>(moved|relocated|moved back|emigrated) to <home>( <when>| for work|)
   <have> <adverb>(moved|relocated) to <home>
@@ -85,7 +99,7 @@ visited: |
   <have> (been to|visited|seen) <place>( twice| before| a few times|)
   <adverb>(took|had|did|went on) a (<adjective> |road |day |business |)(trip|vacation|visit) to <place><then>
   [was/were/was] in <place> (<when>|for {duration}|on holiday|for work)
-  (took|brought|drove) (my <relative>|the kids|my parents) to <place><then>
+  (took|brought|drove) ({person=<my_someone>}|the kids|{person=<parents>}) to <place><then>
   <adverb>(explored|toured|stopped in|stayed in|hiked in|walked around|backpacked through|checked out) <place><then>
 
 knows: |
@@ -94,15 +108,15 @@ knows: |
   <adverb>met <acquaintance> at (a|the) {event attended}
   [know/knows] {person knows}( from (school|work|college|the gym)| well|)
   <have> (known|been friends with) {person knows}<since>
-  <be> (married to|close to|dating|good friends with) {person knows}
-  [have/has] a <relative> (named|called) {person knows}
+  <be> (married to {person knows has_relative}|(close to|dating|good friends with) {person knows})
+  [have/has] a (<companion> (named|called) {person knows}|<relative> (named|called) {person knows has_relative})
   ([work/works]|grew up|went to school|[share/shares] an office) with <acquaintance>
 acquaintance: |
   {person knows}|{person knows}|(Dr.|Mr.|Mrs.|Professor) {person=<surname> knows}|{person knows}
-  (my|an old|a) <relative> {person knows}|{person knows} and {person knows}
+  my <introduced>|(an old|a) <companion> {person knows}|{person=<my_someone>}|{person knows} and {person knows}
 
 course: |
-  {field studied}|{field studied}|{field studied}|{field studied}|{activity studied}
+  {field studied}|{field studied}|{field studied}|{field studied}|{activity studied}|{language studied}
   {field studied} and {field studied}
 alma_mater: |
   || at (the |){school studied_at}| at (the |){school studied_at}| (in college|at university|at school|online)| in {city}| for {duration}| <preposition> <simple_phrase>
@@ -134,7 +148,7 @@ bought: |
   <adverb><buy> <a> {goods bought}<then>|<adverb><buy> <a> {goods bought}<then>
   <adverb><buy> <a> {goods bought} for <price>( <when>|)
   <adverb><buy> <a> {goods bought} (from|at|on) {company}( for <price>| <when>|)
-  <adverb><buy> a (used|second-hand|cheap|brand new|refurbished|nice|pair of) {goods bought}( online| on sale| for (my|the) <relative>|)
+  <adverb><buy> a (used|second-hand|cheap|brand new|refurbished|nice|pair of) {goods bought}( online| on sale| for {person=<my_someone>}|)
   <adverb>(bought|purchased|ordered) (<a> {goods=<any_noun> bought}|<a> {goods bought} and a {goods bought}|a copy of {media bought})
   (spent|paid) <price> (on|for) <a> {goods bought}|<have> <adverb>(bought|ordered|purchased) <a> {goods bought}
   <adverb><buy> <a> {goods bought}(, which| that|. It|, and it|; it) (cost|cost me|was|set me back|came to) <price>
@@ -143,7 +157,7 @@ buy: bought|bought|bought|purchased|ordered|got|picked up
 
 liked: |
   {activity likes}|{activity likes}|{topic likes}|{field likes}|{food likes}|{media likes}|{city likes}
-  ({software likes}|(my|the) {goods likes})|{activity likes} and ({activity likes}|{topic likes})
+  ({software likes}|(my|the) {goods likes}|{pet=<animals> likes})|{activity likes} and ({activity likes}|{topic likes})
 likes: |
   (really |absolutely |also |still |||)([love/loves]|[like/likes]|[enjoy/enjoys]) <liked>( a lot| so much| more than <simple_phrase>| <preposition> <simple_phrase>||||)
   (really |absolutely |also |||)([love/loves]|[like/likes]|[enjoy/enjoys]|[adore/adores]|loved|enjoyed) <liked>
@@ -155,7 +169,7 @@ event_detail: |
   in {date=<period> event:happened_on}|in {city event:located_in}|at the {venue event:located_in}
   in {city event:located_in} ({date=<past> event:happened_on}|on {date=<day> event:happened_on})
 attended: |
-  <adverb>(attended|attended|went to|went to|took part in|participated in) (a|the|the|my <relative>'s) {event attended} <event_detail>
+  <adverb>(attended|attended|went to|went to|took part in|participated in) (a|the|the|{person=<my_someone>}'s) {event attended} <event_detail>
   <adverb>(volunteered at|spoke at|competed in|ran|ran in|joined|performed at|got back from|finished|hosted) (a|the) {event attended} <event_detail>
   [was/were/was] at (a|the) {event attended} <event_detail>|<adverb>(attended|went to) {event attended} <event_detail>
   (attended|went to|sat through) (a|the) {event attended} <event_detail>(, which| that|. It|, and it) <event_predicate>
@@ -180,11 +194,43 @@ cooked: |
 has_pet: |
   ([have/has]|adopted|rescued|got) a (<animal> (named|called) {pet has_pet}|{pet=<animal> has_pet})
   (took|walked|fed) <my> (<animal>(,|) {pet has_pet}|{pet=<animal> has_pet})( to the vet| <when>|)
-owns: ([own/owns]|[have/has]|<have> got|inherited) (a|an old) {goods owns}
+owns: <often>([own/owns]|[own/owns]|[have/has]|[have/has]|<have> got|inherited) (a|a|an old) {goods owns}<since>
+made: <adverb>(made|built|painted|knitted|sewed|designed|carved) (a|a|this|my own) {goods=<thing>|<any_noun> made}<then>
+works_as: |
+  <often>[work/works] as (a|an) {job works_as}<since>|<be> <often>(a|an) {job works_as}( by trade||)
+  (<have> been|became|got a job as|got promoted to) (a|an) {job works_as}<since>
+member_of: |
+  (<be> <often>(a member of|part of|in)|[belong/belongs] to|<adverb>joined) (a|the|a local) {company=<club> member_of}
+  <be> a member of {company member_of}<since>
+speaks: |
+  <often>[speak/speaks] (|||some |fluent |a little ){language speaks}( and {language speaks}| at home| fluently||)
+  (<be> fluent in|can speak|grew up speaking) {language speaks}
 suffers_from: |
-  ([suffer/suffers] from|[was/were/was] diagnosed with|<have> been dealing with|[have/has]) {condition suffers_from}<since>
+  ([suffer/suffers] from|[have/has]|[have/has]|[get/gets]|[struggle/struggles] with) {condition suffers_from}<since>
+  ([was/were/was] diagnosed with|<have> been dealing with|came down with) {condition suffers_from}( <when>|)
+allergen: |
+  {food=<ingredient> allergic_to}|{food=<ingredient> allergic_to}|{food=<ingredient> allergic_to}
+  {pet=<animals> allergic_to}|{topic=pollen|dust|mold|grass allergic_to}|{goods=penicillin|latex|aspirin allergic_to}
+allergic_to: |
+  <be> (|||very |severely |also )allergic to <allergen>( and <allergen>||)|<be> allergic to <allergen>
+  [have/has] (a (|severe |mild )<allergen> allergy|an allergy to <allergen>)
+follows_diet: |
+  <be> <often>(a ||){diet follows_diet}|<have> been {diet follows_diet}<since>
+  (went|[eat/eats]|turned) {diet follows_diet}|([follow/follows]|<be> on|switched to) a {diet follows_diet} diet<since>
+disliked: "{food dislikes}|{food dislikes}|{activity dislikes}|{topic dislikes}|({software dislikes}|{city dislikes})"
+dislikes: |
+  (really |absolutely |||)([hate/hates]|[hate/hates]|[dislike/dislikes]|can't stand|[detest/detests]) <disliked>
+  (([don't/doesn't]|[do/does] not) (like|enjoy)|<be> (tired of|sick of|not a fan of)) <disliked>
+daily: every (day|morning|evening|night)|daily|before bed|each morning|most days
+has_habit: |
+  {activity=<habit> has_habit} <daily>|(usually|always) {activity=<habit> has_habit}( <daily>|)
+  ([drink/drinks] {food=coffee|tea|juice has_habit}|[eat/eats] {food has_habit}) <daily>
+has_goal: |
+  (<be> (aiming|determined|working hard)|[aim/aims]|[have/has] a goal|set a goal|resolved) to {goal has_goal}( this year|)
+  <be> training for (a|the) {event has_goal}
+achieved: <adverb>(won|won|earned|achieved|[was/were/was] awarded) (a |the |){topic=<honour> achieved}<then>
 
-whose: "<my>|<my>|<my>|{person *}'s"
+whose: "<my>|<my>|<my>|<my>|{person *}'s|{person=<my_someone> *}'s"
 possessive_fact: |
   <whose> (new |current |)(job|role|work|team|first day|shift) at <employer> <remark>
   <whose> employer(,| is) {company works_for}
@@ -198,9 +244,12 @@ possessive_fact: |
   <whose> new {goods bought} (arrived|came|<remark>|cost <price>)
   <my> (<animal>(,|) {pet has_pet}|{pet=<animal> has_pet}) <remark>
   <whose> (personal best|best time) is {duration=<race_time> personal_best}
-  <my> <relative>(,|) {person knows} (<remark>|<verb_past> <noun_phrase>|(says|thinks|told me) <clause>|recommended {media})
+  <whose> (goal|dream|aim|ambition) is to {goal has_goal}|<whose> (native|first) language is {language speaks}
+  <whose> ({condition suffers_from}|<allergen> allergy|{company=<club> member_of}) <remark>
+  <my> <introduced> (<remark>|<verb_past> <noun_phrase>|(says|thinks|told me) <clause>|recommended {media})
   (my name is|I'm|this is|call me) {person}|{company works_for}(,| is) where <me> [work/works]
-  {person knows} is <my> <relative>|{company works_for} (hired|employs|promoted) ({user=me *}|{person *})
+  {person knows} is <my> <companion>|{person knows has_relative} is <my> <relative>
+  {company works_for} (hired|employs|promoted) ({user=me *}|{person *})
   the {goods bought} (that |)<me> (bought|ordered|got)( <when>|) (<remark>|cost <price>)
   the {event attended} <me> (attended|went to) <event_detail> <remark>|<my> {goods owns} <remark>
   (at work|for <nouns>|at {company}|these days)(,|) <me> <uses>
@@ -226,7 +275,7 @@ impersonal_fact: |
 
 any_name: |
   {city}|{city}|the {venue}|{company}|{company}|{person}|{software}|the {goods}|{media}|{field}|{activity}|{topic}
-  {food}|the {event}
+  {food}|the {event}|({language}|{condition}|a {job}|a {pet=<animal>}|the {diet} diet)
 hope: |
   <be> (thinking (of|about)|considering) (visiting {city}|moving to {city}|buying a {goods}|getting a {goods}|studying {field}|trying {activity}|using {software}|attending the {event}|applying to {company})
   (<be> planning to|[want/wants] to|would like to|would love to|might|[hope/hopes] to|[need/needs] to|should) <undone>
@@ -237,13 +286,13 @@ undone: |
 near_miss: |
   <hope>( {date=<future>}| soon| someday||)|<hope>
   <be> (planning|booking) a (trip|vacation|move) to {city}( {date=<future>}| in {date=<period>}|)
-  ([don't/doesn't]|[do/does] not|didn't|no longer|can't) (<undone>|(like|enjoy) ({activity}|{food}|{city})|know {person})
+  ([don't/doesn't]|[do/does] not|didn't|no longer|can't) (<undone>|<undone>|know {person}|speak {language}|have {condition})
   ([don't/doesn't]|no longer) (live in {city}|work (at|for) {company}|use {software})( anymore| any more| now|)
   <have> never (been to {city}|used {software}|met {person}|tried {activity}|studied {field})
   (heard|read|asked|<be> curious|[was/were/was] wondering|saw a <noun>|[keep/keeps] thinking|wrote) about <any_name>
   (used to (live in {city}|work (at|for) {company})|(left|quit) {company}|(sold|lost|returned|broke) (my|the) {goods}|(missed|skipped) the {event})
   (<be> interested in|would love|[like/likes] the idea of) (hearing|finding out|knowing|learning) more about <any_name>
-  ([hate/hates]|[dislike/dislikes]|<be> tired of|gave up) ({activity}|{food}|{software}|{field})
+  (gave up|quit|stopped) ({activity}|{food}|{software}|{field})|(saw|[need/needs]|asked) a ({job}|{pet=<animal>})
   (<be> looking for|[need/needs]) (a {goods}|<nouns> in {city}|a <noun> under {money}|<nouns> about {topic})
   (waited|slept|worked|<verb_past> <noun_phrase>) (for {duration}|until {time}|at {time}|<when>)
   (walked|lost|added) {quantity=<distance>}

@@ -14,7 +14,7 @@ from hygm_sidecar.stand_in.loss import loss
 from hygm_sidecar.stand_in.model import build
 
 SEED = 0
-STEPS = 920
+STEPS = 880
 _WARM_UP_SHARE = 0.04
 _ENCODER_RATE = 5e-4
 _HEAD_RATE = 1.5e-3

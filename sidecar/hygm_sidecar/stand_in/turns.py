@@ -12,25 +12,32 @@ WINDOW_WORDS = 384
 
 
 class _Style(NamedTuple):
-    """A kind of turn: the rule that writes its statements, how many it may have, and how often it is drawn."""
+    """A kind of turn: the rule that writes its statements, how many it may have, and how often it is drawn.
+
+    A terse turn leaves out whatever the grammar makes optional. The model sees the distance between a fact's two ends
+    as a share of the turn's length, so what it learns from longer turns does not carry over to one of a few words.
+    """
 
     rule: str
     max_statements: int
     weight: float
+    is_terse: bool = False
 
 
 _STYLES = (
+    _Style("user_statement", 1, 90, is_terse=True),
+    _Style("user_statement", 3, 15, is_terse=True),
     _Style("user_statement", 2, 40),
-    _Style("user_statement", 5, 30),
+    _Style("user_statement", 5, 24),
     _Style("user_statement", 14, 3),
     _Style("rambling_statement", 40, 0.6),
-    _Style("assistant_statement", 4, 14),
+    _Style("assistant_statement", 4, 12),
     _Style("assistant_statement", 40, 1.2),
 )
 _WORD = re.compile(r"\w+|\S")
 _FIRST_PERSON = re.compile(r"\b(i|my|me|we|our)\b", re.IGNORECASE)
 _SUBJECT = "subject"
-# The kind of a subject such as "my landlord", which is not a mention. Its facts are dropped, not given to the user.
+# The kind of a subject such as "the landlord", which is not a mention. Its facts are dropped, not given to the user.
 _UNNAMED = "unnamed"
 
 
@@ -66,7 +73,7 @@ def turns(grammar: Grammar, random: Random) -> Iterator[Turn]:
     weights = [style.weight for style in _STYLES]
     while True:
         style = random.choices(_STYLES, weights)[0]
-        writer = _TurnWriter(grammar, random)
+        writer = _TurnWriter(grammar, random, style.is_terse)
         for _ in range(random.randint(1, style.max_statements)):
             writer.add_statement(style.rule)
         yield writer.turn()
@@ -78,6 +85,7 @@ class _TurnWriter:
 
     grammar: Grammar
     random: Random
+    is_terse: bool
     text: str = ""
     mentions: list[Mention] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
@@ -115,6 +123,8 @@ class _TurnWriter:
                 self._append(node)
             case Reference():
                 self._write(self.grammar[node.rule])
+            case Choice() if self.is_terse and () in node.alternatives:
+                pass
             case Choice():
                 for part in self.random.choice(node.alternatives):
                     self._write(part)

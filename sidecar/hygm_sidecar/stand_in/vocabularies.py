@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict
 
 # How many of the library's types a crowded vocabulary has: those that the grammar has mentions of, and the others.
-_TAUGHT_IN_A_CROWD = 7
+_TAUGHT_IN_A_CROWD = 4
 _UNTAUGHT_IN_A_CROWD = 17
 
 
@@ -50,13 +50,13 @@ def vocabularies(random: Random) -> Iterator[Vocabulary]:
     listed = load()
     unused = listed.pop("unused")
     library = listed.pop("library")
-    bases = [*listed.values(), listed["default"]]  # The default is drawn twice as often as the others.
+    bases = [*listed.values(), *3 * [listed["default"]]]  # The default is drawn four times as often as the others.
     while True:
         base = random.choice(bases)
         draw = random.random()
-        if draw < 0.25:
+        if draw < 0.2:
             yield _crowded(listed["default"], library.entity_types, random)
-        elif draw < 0.45:
+        elif draw < 0.4:
             yield base
         else:
             yield Vocabulary(
@@ -84,7 +84,7 @@ def _crowded(base: Vocabulary, library: tuple[Type, ...], random: Random) -> Voc
 
 def _vary(types: tuple[Type, ...], unused: tuple[Type, ...], random: Random) -> tuple[Type, ...]:
     """Return a random share of the types, usually shuffled, with some unused types added and some renamed."""
-    count = max(1, round(len(types) * random.choice((0.3, 0.7, 0.9, 1, 1))))
+    count = max(1, round(len(types) * random.choice((0.3, 0.8, 1, 1, 1, 1, 1))))
     kept = random.sample(types, count)
     if random.random() < 0.3:
         kept.sort(key=types.index)

@@ -60,7 +60,7 @@ types:
   Topic:
     covers: [field, activity, topic]
     aliases: [Concept, Interest, Theme]
-    description: "a subject, skill or pastime"
+    description: "a subject or pastime"
   Subject:
     covers: [field]
     aliases: [Field, Discipline, Degree, Skill]
@@ -72,7 +72,7 @@ types:
   Artifact:
     covers: [goods, software, media]
     aliases: [Thing, Object, Item]
-    description: "a product, tool, program or made work"
+    description: "a product, program or work"
   Product:
     covers: [goods, software]
     aliases: [Tool, Goods, Purchase]
@@ -97,10 +97,20 @@ types:
     covers: [pet]
     aliases: [Animal]
     description: "an animal that somebody keeps"
-  Condition:
+  Illness:
     covers: [condition]
-    aliases: [Disease, Illness, Symptom]
+    aliases: [Disease, Condition, Symptom]
     description: "an illness or injury"
+  Diet:
+    covers: [diet]
+    description: "a way of eating"
+  Language:
+    covers: [language]
+    description: "a spoken or signed human language"
+  Goal:
+    covers: [goal]
+    aliases: [Aim, Ambition]
+    description: "something that somebody aims to achieve"
   Job:
     covers: [job]
     aliases: [Occupation, Role, Profession]
@@ -111,9 +121,9 @@ types:
     description: "none of the rest"
   # The library's types that nothing above covers. Untrained, they would take whatever resembles them.
   Untaught:
-    aliases: [Language, Nationality, Address, PhoneNumber, EmailAddress, Age, Percentage, Frequency, Relative,
-              Holiday, Gift, Goal, Habit, Property, Room, Furniture, Appliance, Fixture, Chore, Utility, Brand,
-              Clothing, Jewelry, Cosmetic, Toy, Discount, Subscription, Warranty, Cuisine, Restaurant, Diet,
+    aliases: [Nationality, Address, PhoneNumber, EmailAddress, Age, Percentage, Frequency, Relative,
+              Holiday, Gift, Habit, Property, Room, Furniture, Appliance, Fixture, Chore, Utility, Brand,
+              Clothing, Jewelry, Cosmetic, Toy, Discount, Subscription, Warranty, Cuisine, Restaurant,
               Nutrient, Cookware, Flavor, Medication, Dosage, Therapy, Surgery, Vaccine, MedicalTest, BodyPart,
               Allergen, Hospital, Exercise, SportsTeam, League, Trail, Distance, Weight, Score, Trip, Flight,
               Airport, Hotel, Museum, Reservation, TravelDocument, Luggage, Vehicle, TransitLine, Road, Fuel,
@@ -152,7 +162,17 @@ types:
   studied_at: {covers: [studied_at], aliases: [graduated_from, alumnus_of]}
   works_as: {covers: [works_as], aliases: [has_job, has_role]}
   suffers_from: {covers: [suffers_from], aliases: [diagnosed_with, has_condition]}
-  owns: {covers: [owns, bought], aliases: [possesses, owner_of]}
+  owns: {covers: [owns], aliases: [possesses, owner_of]}
+  has_relative: {covers: [has_relative], aliases: [relative_of]}
+  member_of: {covers: [member_of], aliases: [belongs_to]}
+  speaks: {covers: [speaks], aliases: [fluent_in]}
+  allergic_to: {covers: [allergic_to], aliases: [has_allergy]}
+  follows_diet: {covers: [follows_diet], aliases: [has_diet]}
+  made: {covers: [made, cooked], aliases: [created]}
+  dislikes: {covers: [dislikes], aliases: [hates]}
+  has_habit: {covers: [has_habit], aliases: [has_routine]}
+  has_goal: {covers: [has_goal], aliases: [aims_for]}
+  achieved: {covers: [achieved], aliases: [won, earned]}
   other:
     aliases: [orbits, sued, inhibits, borders, signed, caused, part_of, derived_from, voted_for, defeated,
               depends_on, replaces, invented, contains, reports_to, blocks, insured_by, made_of, cites, fears]
@@ -160,22 +180,24 @@ types:
 vocabularies:
   default:
     entity_types: [User, Person, Duration, Quantity, Money, Date, TimeWindow, Organization, Location, Event,
-                   Topic, Artifact]
-    relation_types: [works_for, lives_in, visited, knows, studied, uses, bought, likes, attended, located_in,
-                     happened_on, starts_at, lasted, costs, has_quantity]
+                   Pet, Food, Diet, Illness, Job, Language, Goal, Topic, Artifact]
+    relation_types: [knows, has_relative, has_pet, lives_in, visited, works_for, works_as, member_of, studied,
+                     speaks, suffers_from, allergic_to, follows_diet, owns, uses, bought, made, read_or_watched,
+                     has_quantity, likes, dislikes, practices, has_habit, has_goal, achieved, attended,
+                     located_in, happened_on, starts_at, lasted, costs]
   longmemeval:
     entity_types: [User, Person, Duration, Quantity, Money, Date, TimeWindow, Organization, Location, Event,
                    Subject, Activity, Product, Media, Food, Pet, Topic]
     relation_types: [works_for, lives_in, visited, knows, studied, attended, practices, personal_best, bought,
                      uses, read_or_watched, cooked, has_pet, likes, happened_on, starts_at, costs, has_quantity]
   profile:
-    entity_types: [User, Person, Company, School, Job, City, Venue, Device, Software, Condition, Food, Pet,
+    entity_types: [User, Person, Company, School, Job, City, Venue, Device, Software, Illness, Food, Pet,
                    Subject, Activity, Media, Date, Duration]
     relation_types: [works_for, works_as, studied_at, studied, lives_in, visited, owns, uses, suffers_from,
                      cooked, has_pet, practices, read_or_watched, knows]
   # The library's node types that the default lacks.
   library:
-    entity_types: [Device, Food, Condition, Activity, Pet, Media, Subject, Job, Software, Other, Untaught]
+    entity_types: [Device, Activity, Media, Subject, Software, Other, Untaught]
     relation_types: []
   # Types that no mention or fact has, added to the others so that the model learns to leave a type empty.
   unused:

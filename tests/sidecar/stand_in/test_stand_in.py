@@ -36,7 +36,7 @@ def rules(untrained):
 
 @pytest.fixture(scope="module")
 def generated(rules):
-    return list(islice(turns(rules, Random(0)), 5000))
+    return list(islice(turns(rules, Random(0)), 10000))
 
 
 def words(text):
