@@ -1,5 +1,6 @@
 # The types that hygm tries on a user's conversations when it grows their ontology. Too large to extract with whole.
-# It extends core.yaml, and repeats Organization, Location and Event from default.yaml so that relations can name them.
+# It extends core.yaml. It repeats some types of default.yaml, with the same meaning, so that relations can name them
+# and so that an ontology without them can grow them.
 name: library
 derive: extend
 entity_types:
@@ -285,7 +286,7 @@ relation_types:
     end_labels: [Age]
     single_valued: true
   - label: member_of
-    statement: "{head} is a member of {tail}."
+    statement: "{head} belongs to {tail} as a member."
     start_labels: [User, Person]
     end_labels: [Organization, Team, PoliticalParty]
   - label: volunteers_for
@@ -323,7 +324,7 @@ relation_types:
     start_labels: [User, Person]
     end_labels: [User, Person]
   - label: has_relative
-    statement: "{head} has {tail} as a relative."
+    statement: "{head} has {tail} as a family member."
     start_labels: [User, Person]
     end_labels: [Relative]
   - label: takes_care_of
@@ -524,7 +525,7 @@ relation_types:
 
   # Health
   - label: suffers_from
-    statement: "{head} suffers from {tail}."
+    statement: "{head} currently suffers from {tail}."
     start_labels: [User, Person, Relative, Pet]
     end_labels: [Condition]
     opposite: recovered_from
@@ -577,7 +578,7 @@ relation_types:
 
   # Fitness and sport
   - label: practices
-    statement: "{head} does {tail} as a sport or hobby."
+    statement: "{head} has {tail} as a pastime."
     start_labels: [User, Person]
     end_labels: [Activity]
   - label: personal_best
@@ -838,7 +839,7 @@ relation_types:
 
   # Media and the arts
   - label: read_or_watched
-    statement: "{head} read or watched {tail}."
+    statement: "{head} saw or read {tail}."
     start_labels: [User, Person]
     end_labels: [Media]
   - label: listens_to

@@ -95,7 +95,9 @@ class _Trials:
         node_types = (*self._active_node_types, *new_node_types)
         finds: Counter[RelationType] = Counter()
         for group in _in_trial_groups(self._relations_worth_trying(new_node_types)):
-            trial = Ontology(entity_types=node_types, relation_types=tuple(group))
+            # An ontology is invalid if it names an opposite that it lacks.
+            without_opposites = tuple(relation_type.replace(opposite=None) for relation_type in group)
+            trial = Ontology(entity_types=node_types, relation_types=without_opposites)
             finds_by_label: Counter[str] = Counter()
             for extraction in self._observer.extract(trial, self._passages):
                 finds_by_label.update(relation.label for relation in extraction.relations if not relation.refused)
@@ -111,10 +113,12 @@ class _Trials:
         new_labels = {node_type.label for node_type in new_node_types}
         active_labels = new_labels | {node_type.label for node_type in self._active_node_types}
         learned_labels = new_labels | {ref.label for ref in self._catalog.learned if ref.kind == "node"}
+        labels_by_alias = {alias: type_.label for type_ in self._active_node_types for alias in type_.aliases}
         relation_types = []
         for untried_type in self._untried_types():
             if not isinstance(untried_type, RelationType):
                 continue
+            untried_type = untried_type.with_renamed_ends(labels_by_alias)
             starts = tuple(label for label in untried_type.start_labels if label in active_labels)
             ends = tuple(label for label in untried_type.end_labels if label in active_labels)
             if starts and ends and learned_labels.intersection(starts + ends):
