@@ -1,9 +1,16 @@
-# Every user's version 0: what people say about their lives. It extends core.yaml: User, Person and five value types.
+# Every user's version 0: what people say about their lives. The first seven types are those of core.yaml.
 # All of this but the statements is in every prompt, and benchmarks/default_ontology.py holds the prompt to its budget.
 # So a node type has a description only where its label is not enough.
 name: default
 derive: extend
 entity_types:
+  - {label: User, identity: global, description: "the speaker, as I or we"}
+  - {label: Person, identity: global}
+  - {label: Duration, identity: span, description: "how long something takes"}
+  - {label: Quantity, identity: span}
+  - {label: Money, identity: span}
+  - {label: Date, identity: span}
+  - {label: TimeWindow, identity: span, description: "a time of day"}
   - {label: Organization, identity: global}
   - {label: Location, identity: global}
   - {label: Event, identity: chunk}
@@ -59,6 +66,16 @@ relation_types:
     aspect: state
     start_labels: [User, Person]
     end_labels: [Job]
+  - label: works_on
+    statement: "{head} works on {tail} as a project."
+    aspect: state
+    start_labels: [User, Person]
+    end_labels: [Topic, Artifact, Event]
+  - label: volunteered
+    statement: "{head} volunteered at {tail}."
+    aspect: event
+    start_labels: [User, Person]
+    end_labels: [Organization, Event, Location]
   - label: member_of
     statement: "{head} belongs to {tail} as a member."
     aspect: state
@@ -108,17 +125,28 @@ relation_types:
     aspect: event
     start_labels: [User, Person]
     end_labels: [Artifact, Food, Pet]
+  - label: gave
+    statement: "{head} gave {tail} to someone."
+    aspect: event
+    start_labels: [User, Person]
+    end_labels: [Artifact, Food, Money]
   # Cooked, built, painted or wrote.
   - label: made
     statement: "{head} made {tail}."
     aspect: event
     start_labels: [User, Person]
     end_labels: [Artifact, Food]
+  # Repaired, restored, serviced or cleaned.
+  - label: maintained
+    statement: "{head} did maintenance on {tail}."
+    aspect: event
+    start_labels: [User, Person]
+    end_labels: [Artifact]
   - label: read_or_watched
     statement: "{head} saw or read {tail}."
     aspect: event
     start_labels: [User, Person]
-    end_labels: [Artifact]
+    end_labels: [Artifact, Event]
   - label: has_quantity
     statement: "{head} has {tail}."
     aspect: state
@@ -166,6 +194,11 @@ relation_types:
     aspect: event
     start_labels: [User, Person]
     end_labels: [Event, Organization]
+  - label: organized
+    statement: "{head} organized {tail}."
+    aspect: event
+    start_labels: [User, Person]
+    end_labels: [Event]
   - label: located_in
     statement: "{head} is in {tail}."
     aspect: state

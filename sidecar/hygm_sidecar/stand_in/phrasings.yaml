@@ -60,6 +60,7 @@ predicate: |
   <attended>|<attended>|<attended>|<has_quantity>|<practices>|<read_or_watched>|(<cooked>|<cooked>|<made>)
   <has_pet>|<owns>|<suffers_from>|<works_as>|<member_of>|<speaks>|<allergic_to>|<follows_diet>|<dislikes>
   <has_habit>|<has_goal>|(<achieved>|<achieved>|<personal_best>)
+  (<works_on>|<volunteered>|<organized>)|(<gave>|<maintained>)
 
 employer: |
   {company works_for}|{company works_for}|{company works_for}|(the |){school works_for}
@@ -173,7 +174,7 @@ event_detail: |
   in {city event:located_in} ({date=<past> event:happened_on}|on {date=<day> event:happened_on})
 attended: |
   <adverb>(attended|attended|went to|went to|took part in|participated in) (a|the|the|{person=<my_someone>}'s) {event attended} <event_detail>
-  <adverb>(volunteered at|spoke at|competed in|ran|ran in|joined|performed at|got back from|finished|hosted) (a|the) {event attended} <event_detail>
+  <adverb>(spoke at|competed in|ran|ran in|joined|performed at|got back from|finished) (a|the) {event attended} <event_detail>
   [was/were/was] at (a|the) {event attended} <event_detail>|<adverb>(attended|went to) {event attended} <event_detail>
   (attended|went to|sat through) (a|the) {event attended} <event_detail>(, which| that|. It|, and it) <event_predicate>
 
@@ -232,6 +233,11 @@ has_goal: |
   (<be> (aiming|determined|working hard)|[aim/aims]|[have/has] a goal|set a goal|resolved) to {goal has_goal}( this year|)
   <be> training for (a|the) {event has_goal}
 achieved: <adverb>(won|won|earned|achieved|[was/were/was] awarded) (a |the |){topic=<honour> achieved}<then>
+works_on: (<be> working|<have> been working|[work/works]) on ({field works_on}|{topic works_on})<since>
+volunteered: <adverb>volunteered (at|at|for) ((a|the) {event volunteered}|{company volunteered})<then>
+organized: <adverb>(organized|organised|hosted|threw|put on) (a|the) {event organized}<then>
+gave: <adverb>((gave away|donated) (a|<my> old) {goods gave}|gave (a|<my>) {goods gave} to {person=<my_someone>})
+maintained: <adverb>(repaired|fixed|serviced|cleaned|restored) (<my>|the) {goods maintained}<then>
 
 whose: "<my>|<my>|<my>|<my>|{person *}'s|{person=<my_someone> *}'s"
 possessive_fact: |

@@ -173,6 +173,11 @@ types:
   has_habit: {covers: [has_habit], aliases: [has_routine]}
   has_goal: {covers: [has_goal], aliases: [aims_for]}
   achieved: {covers: [achieved], aliases: [won, earned]}
+  works_on: {covers: [works_on], aliases: [contributes_to]}
+  volunteered: {covers: [volunteered], aliases: [volunteers_for]}
+  organized: {covers: [organized], aliases: [hosted]}
+  gave: {covers: [gave], aliases: [donated]}
+  maintained: {covers: [maintained], aliases: [repaired]}
   other:
     aliases: [orbits, sued, inhibits, borders, signed, caused, part_of, derived_from, voted_for, defeated,
               depends_on, replaces, invented, contains, reports_to, blocks, insured_by, made_of, cites, fears]
@@ -181,10 +186,10 @@ vocabularies:
   default:
     entity_types: [User, Person, Duration, Quantity, Money, Date, TimeWindow, Organization, Location, Event,
                    Pet, Food, Diet, Illness, Job, Language, Goal, Topic, Artifact]
-    relation_types: [knows, has_relative, has_pet, lives_in, visited, works_for, works_as, member_of, studied,
-                     speaks, suffers_from, allergic_to, follows_diet, owns, uses, bought, made, read_or_watched,
-                     has_quantity, likes, dislikes, practices, has_habit, has_goal, achieved, attended,
-                     located_in, happened_on, starts_at, lasted, costs]
+    relation_types: [knows, has_relative, has_pet, lives_in, visited, works_for, works_as, works_on, volunteered,
+                     member_of, studied, speaks, suffers_from, allergic_to, follows_diet, owns, uses, bought, gave,
+                     made, maintained, read_or_watched, has_quantity, likes, dislikes, practices, has_habit,
+                     has_goal, achieved, attended, organized, located_in, happened_on, starts_at, lasted, costs]
   longmemeval:
     entity_types: [User, Person, Duration, Quantity, Money, Date, TimeWindow, Organization, Location, Event,
                    Subject, Activity, Product, Media, Food, Pet, Topic]

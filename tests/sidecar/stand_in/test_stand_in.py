@@ -130,9 +130,8 @@ def test_vocabularies_include_the_bundled_ontology_and_many_variants(name):
     core, document = (
         yaml.safe_load(files("hygm_ontologies").joinpath(f"{file}.yaml").read_text("utf-8")) for file in ("core", name)
     )
-    bundled = tuple(
-        entry["label"] for entry in core["entity_types"] + document["entity_types"] + document["relation_types"]
-    )
+    entries = core["entity_types"] + document["entity_types"] + document["relation_types"]
+    bundled = tuple(dict.fromkeys(entry["label"] for entry in entries))
     drawn = {
         tuple(entry.label for entry in vocabulary.entity_types + vocabulary.relation_types)
         for vocabulary in islice(vocabularies.vocabularies(Random(0)), 200)
