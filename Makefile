@@ -47,6 +47,7 @@ accuracy: $(INSTALLED) $(PEER)
 	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/references.py
+	$(BIN)/python benchmarks/default_ontology.py
 	$(BIN)/python benchmarks/recall.py
 	$(BIN)/python benchmarks/accuracy.py $(ARGS)
 
