@@ -15,7 +15,7 @@ from hygm_procedures.facts.clauses import any_of
 from hygm_procedures.facts.hypotheses import Form, hypothesis, verb_of
 from hygm_procedures.facts.judging import TurnText, marks_of
 from hygm_procedures.facts.pronouns import subject_pronoun
-from hygm_procedures.facts.stance import FUTURE_TIME
+from hygm_procedures.facts.stance import FUTURE_TIME, is_what_is_wanted
 from hygm_procedures.ontology import verbs
 from hygm_procedures.ontology.statements import is_event, label_words, statement_from_label, statement_of
 
@@ -26,8 +26,8 @@ TAKEN_FOR_GRANTED = 0.98
 """To call something a fact that the rules took for a plan or a question."""
 STRONG = 0.95
 """To correct the rules in any other way."""
-AMONG_OTHERS = 0.9
-"""To keep a fact on one sentence of several."""
+AMONG_OTHERS = 0.93
+"""To keep a fact on one sentence of several: the mean of its support there, and with its neighbours."""
 LIKELY_PLAN = 0.5
 """To keep a plan. It is low because a plan is never shown as true, and the model is shy of them."""
 CONTEXT_CHARACTERS = 250
@@ -75,6 +75,8 @@ class Claim:
             return Check("wanted" if stance == "planned" else "possible", stance, needs=0)
         if self.relation.own_stance or self._is_about_a_coming_change():
             return Check("future" if stance == "planned" else "possible", stance, LIKELY_PLAN)
+        if is_what_is_wanted(self._clause):
+            return Check("wanted", stance, LIKELY_PLAN)
         # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
         return Check("plain", "asserted", TAKEN_FOR_GRANTED)
 
@@ -88,7 +90,7 @@ class Claim:
             yield self.first_check()._replace(needs=None, with_context=False, in_the_labels_words=True)
         if relation.stance == "asserted" and not relation.marks:
             if self._context and first_score.entailment >= threshold:
-                yield Check("plain", "asserted", AMONG_OTHERS)
+                yield Check("plain", "asserted", max(threshold, 2 * AMONG_OTHERS - first_score.entailment))
             if is_state and tense.CHANGE.search(self._clause.lead):
                 yield Check("begun", "asserted")
             if may_correct and self._is_about_a_coming_change():
@@ -119,7 +121,7 @@ class Claim:
         relation = self.relation
         support = round(score.entailment, 4)
         needs = threshold if check.needs is None else check.needs
-        if needs >= AMONG_OTHERS:
+        if needs >= STRONG:
             needs = max(needs, threshold)
         if score.entailment < needs:
             # A refused relation shows its score for the stance that the text seemed to take.

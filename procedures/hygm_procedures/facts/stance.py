@@ -78,6 +78,8 @@ _INTENT = any_of(
     "(?:training|preparing|saving(?: up)?|applying|applied|signed up|registered) (?:for|to)",
     "trying to",
 )
+_WORDS_TO_AN_OBJECT = 5
+_INTEREST = re.compile(r"\b(?:i'm|i am)(?: \w+)? interested in(?! \w+ing\b)")
 _WOULD_LIKE = re.compile(r"(?:\b\w+'d|\bwould)(?= (?:\w+ )?(?:like|love) to\b)")
 """The "would" of "would like to", which states a plan, unlike any other "would"."""
 FUTURE_TIME = any_of("tomorrow", "soon", r"next (?:week|weekend|month|year|spring|summer|autumn|fall|winter|\w+day)")
@@ -139,6 +141,8 @@ def _clause_stance(lead: str, clause: Clause, relation: RelationType) -> Stance:
     """Return the stance of a clause. `lead` is the part of its lead that bears on the relation."""
     if _CONDITION.search(lead) or _UNSURE.search(_WOULD_LIKE.sub("", lead)):
         return "hypothetical"
+    if _is_asked_about(clause) and "interest" not in relation.label:
+        return "hypothetical"
     denied = _is_denied(lead, relation.label)
     ended = not is_event(relation) and endings.has_ended(lead, clause, relation)
     if _is_plan(lead, clause.rest):
@@ -154,6 +158,18 @@ def _clause_stance(lead: str, clause: Clause, relation: RelationType) -> Stance:
         # "I haven't visited Rome since 2010" says that I did visit it.
         return "asserted" if is_event(relation) and _LONG_AGO.match(clause.rest) else "negated"
     return "negated" if ended else "asserted"
+
+
+def is_what_is_wanted(clause: Clause) -> bool:
+    """Tell whether the anchor is the very thing that a clause plans or asks about, as in "I'll check out Yelp"."""
+    intent = last_match(_INTENT, clause.lead)
+    is_planned = intent is not None and len(clause.lead[intent.end() :].split()) <= _WORDS_TO_AN_OBJECT
+    return is_planned or _is_asked_about(clause)
+
+
+def _is_asked_about(clause: Clause) -> bool:
+    """Tell whether an interest only leads up to a question, as in "I'm interested in Dune. Is it long?"."""
+    return "?" in clause.next_sentence and _INTEREST.search(clause.lead) is not None
 
 
 def _is_plan(lead: str, rest: str) -> bool:

@@ -34,6 +34,9 @@ def chat(sidecar, real_verifier, monkeypatch):
         (["[I|User] can't get enough of [jazz|Topic]. >likes"], ["jazz asserted"]),
         (["[I|User] am thinking of a trip to [Japan|Location]. >visited"], ["Japan planned"]),
         (["Should [I|User] buy a [Kobo|Artifact]? >bought"], ["Kobo hypothetical"]),
+        (["Thanks. [I|User] will check out [Yelp|Organization] for reviews. >uses"], ["Yelp planned"]),
+        (["[I|User] am interested in [Dune|Artifact]. How long is it? >likes"], ["Dune hypothetical"]),
+        (["[I|User] am interested in [astronomy|Topic]. >likes"], ["astronomy asserted"]),
         (["[I|User] watched a video on [YouTube|Organization]. >visited"], []),
     ],
 )
