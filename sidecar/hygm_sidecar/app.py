@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, FastAPI, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -30,12 +30,10 @@ from hygm_procedures.api.values import ValuesRequest, ValuesResponse
 from hygm_procedures.core.text import storable
 from hygm_sidecar import metrics, places, priority, values
 from hygm_sidecar.error_responses import add_error_handlers
+from hygm_sidecar.extractors.engine import ExtractionEngine
 from hygm_sidecar.jobs import run_job
 from hygm_sidecar.request_size import SizeLimit
 from hygm_sidecar.verification import EntailmentVerifier
-
-if TYPE_CHECKING:
-    from hygm_sidecar.extractors.gliner2.engine import Engine
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 IsQuestion = Annotated[bool, Header(alias=QUESTION_HEADER)]
@@ -43,7 +41,7 @@ Result = TypeVar("Result")
 
 
 def create_app(
-    loading: "Future[Engine]",
+    loading: "Future[ExtractionEngine]",
     embedder: Embedder,
     token: str | None = None,
     verifier_loading: "Future[EntailmentVerifier] | None" = None,
@@ -55,7 +53,7 @@ def create_app(
     """
     app = FastAPI(title="hygm sidecar", version=__version__, docs_url=None, redoc_url=None)
 
-    def loaded_engine() -> "Engine":
+    def loaded_engine() -> ExtractionEngine:
         """Return the engine, or answer 503 if it is not loaded."""
         if not loading.done() or loading.exception():
             raise _unavailable("the models (HYGM_MODEL and HYGM_VERIFIER) are not loaded yet")

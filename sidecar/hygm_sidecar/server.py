@@ -3,7 +3,6 @@
 import logging
 import threading
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
 
 import uvicorn
 from fastapi import FastAPI
@@ -14,17 +13,15 @@ from hygm_sidecar import places
 from hygm_sidecar.app import create_app
 from hygm_sidecar.checkpoints import locate
 from hygm_sidecar.embedding import SentenceEmbedder
+from hygm_sidecar.extractors.engine import ExtractionEngine
 from hygm_sidecar.verification import EntailmentVerifier
-
-if TYPE_CHECKING:
-    from hygm_sidecar.extractors.gliner2.engine import Engine
 
 _log = logging.getLogger("uvicorn.error")
 
 
 def serve(settings: Settings) -> None:
     """Serve until a signal ends the process. If the model cannot be loaded, stop and raise the error."""
-    loading: Future[Engine] = Future()
+    loading: Future[ExtractionEngine] = Future()
     verifier_loading = None if settings.verifier == OFF else Future[EntailmentVerifier]()
     app = app_for(loading, verifier_loading, settings)
     server = uvicorn.Server(uvicorn.Config(app, settings.sidecar_host, settings.sidecar_port, access_log=False))
@@ -60,14 +57,14 @@ def load_verifier_into(loading: "Future[EntailmentVerifier]", settings: Settings
 
 
 def app_for(
-    loading: "Future[Engine]", verifier_loading: "Future[EntailmentVerifier] | None", settings: Settings
+    loading: "Future[ExtractionEngine]", verifier_loading: "Future[EntailmentVerifier] | None", settings: Settings
 ) -> FastAPI:
     """Create the application with the settings' embedding model and token."""
     token = settings.sidecar_token.get_secret_value() if settings.sidecar_token else None
     return create_app(loading, SentenceEmbedder(settings), token, verifier_loading)
 
 
-def load_engine(settings: Settings) -> "Engine":
+def load_engine(settings: Settings) -> ExtractionEngine:
     """Find or download the settings' model, and load it."""
     checkpoint = locate(settings)
     # Importing torch takes seconds, so it is not imported at the top, where it would delay opening the port.

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from hygm_client.corpus.transcripts import Transcript
-from hygm_client.llm.endpoint import PromptTooLongError, Shape, ask
 from hygm_procedures.core.settings import Settings
+from hygm_sidecar.llm_client.endpoint import PromptTooLongError, Shape, ask
 
 PROMPT_VERSION = "hygm-1"
 """Stored in each GI file. Change it when the instructions or the reply's schema change."""

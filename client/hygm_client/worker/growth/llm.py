@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from hygm_client.llm.endpoint import PromptTooLongError, Shape, ask
 from hygm_client.worker.growth.observer import Observation, Observer
 from hygm_client.worker.growth.proposer import inherited_relations
 from hygm_procedures.core.settings import Settings
@@ -15,6 +14,7 @@ from hygm_procedures.ontology.catalog import Catalog
 from hygm_procedures.ontology.changes import Change
 from hygm_procedures.ontology.labels import PERSON, USER, Kind
 from hygm_procedures.ontology.types import unique
+from hygm_sidecar.llm_client.endpoint import PromptTooLongError, Shape, ask
 
 MAX_EXAMPLES = 40
 MIN_EXAMPLES = 5

@@ -1,8 +1,7 @@
 """Runs GLiNER2 on turns: cuts them into windows, queues those for the model, and assembles the results."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,23 +19,17 @@ from hygm_procedures.ontology.types import Ontology
 from hygm_sidecar import hardware, metrics, priority
 from hygm_sidecar.batching import Batcher
 from hygm_sidecar.checkpoints import Checkpoint
-from hygm_sidecar.extractors.gliner2 import windows
+from hygm_sidecar.extractors import windows
+from hygm_sidecar.extractors.engine import Job
 from hygm_sidecar.extractors.gliner2.prompts import Prompt, Row
-from hygm_sidecar.extractors.gliner2.result_cache import ResultCache
 from hygm_sidecar.extractors.gliner2.stock import StockReader
 from hygm_sidecar.extractors.gliner2.tuned.reader import TunedReader, supports
 from hygm_sidecar.extractors.gliner2.value_pass.merging import merge
 from hygm_sidecar.extractors.gliner2.value_pass.selection import could_hold_a_value, value_ontology
 from hygm_sidecar.extractors.gliner2.words import WordTokenizer
+from hygm_sidecar.extractors.result_cache import ResultCache
 
 _log = logging.getLogger("uvicorn.error")
-
-
-class Job(NamedTuple):
-    """A request in the queue. Cancel `done` to abandon it, or wait for it and then call `response`."""
-
-    done: "Future[None]"
-    response: Callable[[], ExtractResponse]
 
 
 class _Prompts(NamedTuple):
@@ -119,7 +112,7 @@ class Engine:
 
         def on_result(row: Row, extraction: Extraction) -> None:
             results[row] = extraction
-            self._cache.put(row, extraction, cache_generation)
+            self._cache.put(row.prompt.digest, row.text, extraction, cache_generation)
 
         def response() -> ExtractResponse:
             extractions = [_assemble_turn(turn, rows_by_text, results) for turn in turns]
@@ -176,7 +169,7 @@ class Engine:
             for pass_name, row in (("main", rows.main), ("values", rows.values)):
                 if row is None:
                     continue
-                cached = self._cache.get(row)
+                cached = self._cache.get(row.prompt.digest, row.text)
                 if cached is None:
                     uncached_rows.append(row)
                     metrics.WINDOWS.labels(pass_name, "model").inc()

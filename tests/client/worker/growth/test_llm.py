@@ -4,11 +4,11 @@ import os
 import pytest
 
 from hygm_client.corpus import insight_drafts
-from hygm_client.llm.endpoint import _post, ask
 from hygm_client.local import temp_servers
 from hygm_client.worker.growth.llm import Reply, _relation_addition
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
+from hygm_sidecar.llm_client.endpoint import _post, ask
 from tests.support.llm import completion
 from tests.support.working import drain
 

@@ -10,7 +10,8 @@ from gliner2.joint_ie.optimizers import GreedyOptimizer
 from hygm_procedures.core.errors import InvalidOntologyError, ModelUnavailableError, SidecarFailedError
 from hygm_procedures.ontology.types import NodeType, Ontology, RelationType
 from hygm_sidecar.checkpoints import Checkpoint
-from hygm_sidecar.extractors.gliner2 import stock, windows
+from hygm_sidecar.extractors import windows
+from hygm_sidecar.extractors.gliner2 import stock
 from hygm_sidecar.extractors.gliner2.schemas import compiled_schema
 from tests.support.models import FACT, TEXT, bundled, counted, engine_for, facts
 

@@ -6,7 +6,6 @@ import threading
 from cachetools import LRUCache
 
 from hygm_procedures.api.spans import Extraction
-from hygm_sidecar.extractors.gliner2.prompts import Row
 
 # The estimated memory of an entry's key and of its slots in the cache's tables.
 _OVERHEAD_BYTES = 400
@@ -24,17 +23,18 @@ class ResultCache:
         self._entries: LRUCache[bytes, str] = LRUCache(megabytes * 1e6, _entry_bytes)
         self._lock = threading.Lock()
 
-    def get(self, row: Row) -> Extraction | None:
+    def get(self, prompt_digest: bytes, text: str) -> Extraction | None:
+        """Return the result for a window's text under the prompt with this hash, if it is known."""
         with self._lock:
-            entry = self._entries.get(self._key(row))
+            entry = self._entries.get(self._key(prompt_digest, text))
         return Extraction.model_validate_json(entry) if entry else None
 
-    def put(self, row: Row, extraction: Extraction, generation: int) -> None:
-        """Keep the result, unless the cache has been cleared since `generation`, when the row was requested."""
+    def put(self, prompt_digest: bytes, text: str, extraction: Extraction, generation: int) -> None:
+        """Keep the result, unless the cache has been cleared since `generation`, when it was requested."""
         entry = extraction.model_dump_json(exclude_defaults=True)
         with self._lock:
             if generation == self.generation and _entry_bytes(entry) <= self._entries.maxsize:
-                self._entries[self._key(row)] = entry
+                self._entries[self._key(prompt_digest, text)] = entry
 
     def clear(self) -> int:
         """Drop every result, and return how many there were."""
@@ -44,8 +44,8 @@ class ResultCache:
             self._entries = LRUCache(self._entries.maxsize, _entry_bytes)
         return count
 
-    def _key(self, row: Row) -> bytes:
-        return hashlib.sha256(self._model_digest + row.prompt.digest + row.text.encode()).digest()
+    def _key(self, prompt_digest: bytes, text: str) -> bytes:
+        return hashlib.sha256(self._model_digest + prompt_digest + text.encode()).digest()
 
 
 def _entry_bytes(entry: str) -> int:

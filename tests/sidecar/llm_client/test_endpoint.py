@@ -8,13 +8,13 @@ import pytest
 
 from hygm_client.corpus import insight_drafts
 from hygm_client.corpus.transcripts import Cue, Transcript
-from hygm_client.llm.endpoint import Shape, ask
 from hygm_client.worker.growth.llm import LlmRecommendationStrategy
 from hygm_client.worker.growth.observer import Mention
 from hygm_procedures.api.spans import Span
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
 from hygm_procedures.ontology.sources import starting_catalog
+from hygm_sidecar.llm_client.endpoint import Shape, ask
 from tests.support.llm import completion
 
 

@@ -11,9 +11,9 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from pydantic import BaseModel, ConfigDict, ValidationError
 from tenacity import RetryCallState, retry, retry_if_exception, stop_after_attempt, stop_before_delay
 
-from hygm_client.llm.completions import extract_answer
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
+from hygm_sidecar.llm_client.completions import extract_answer
 
 MAX_REPLY_BYTES = 1 << 20
 MAX_TRIES = 4

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hygm_procedures.api.spans import Extraction, Relation, Span
-from hygm_sidecar.extractors.gliner2.windows import MAX_TOKENS, MAX_WORDS, Window, Word, join, split
+from hygm_sidecar.extractors.windows import MAX_TOKENS, MAX_WORDS, Window, Word, join, split
 
 
 def words(tokens):
