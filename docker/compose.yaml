@@ -37,6 +37,12 @@ services:
       HYGM_VERIFIER:
       HYGM_VERIFIER_THRESHOLD:
       HYGM_EMBEDDING_MODEL:
+      HYGM_LLM_URL:
+      HYGM_LLM_MODEL:
+      HYGM_LLM_KEY:
+      HYGM_LLM_TIMEOUT:
+      HYGM_LLM_TEMPERATURE:
+      HYGM_LLM_CONCURRENCY:
       HF_TOKEN:
       HF_HUB_OFFLINE:
     volumes: ["models:/home/hygm/.cache"]

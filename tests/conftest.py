@@ -9,6 +9,7 @@ pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     "tests.support.hosts",
     "tests.support.llm",
+    "tests.support.llm_extractor",
     "tests.support.models",
     "tests.support.scripted",
     "tests.support.servers",

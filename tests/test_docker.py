@@ -42,7 +42,7 @@ def test_compose_sets_only_settings_that_exist_and_points_memgraph_at_the_sideca
     ("service", "names"),
     [
         ("memgraph", ["skip_assistant", "recall_index", "recall_cache_mb", "recall_timeout", "verifier"]),
-        ("sidecar", ["embedding_model", "verifier", "verifier_threshold"]),
+        ("sidecar", ["embedding_model", "verifier", "verifier_threshold", "llm_url", "llm_key", "llm_concurrency"]),
         ("worker", ["llm_timeout", "verifier"]),
     ],
 )

@@ -1,5 +1,6 @@
 """The sidecar's HTTP routes."""
 
+import asyncio
 import secrets
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -99,7 +100,8 @@ def create_app(
 
     @api.get("/model")
     async def model() -> ModelInfo:
-        info = loaded_engine().info()
+        # An LLM's engine waits for its server, and bulk work may hold every thread of the shared pool.
+        info = await asyncio.to_thread(loaded_engine().info)
         if problem := verifier_problem():
             return info.model_copy(update={"verifier_problem": problem})
         verifier = loaded_verifier()

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hygm_procedures.core.errors import ModelUnavailableError
-from hygm_procedures.core.settings import STAND_IN, Settings
+from hygm_procedures.core.settings import LLM, STAND_IN, Settings
 from hygm_sidecar.stand_in import cache
 
 VERIFIER_ADVICE = "set HYGM_VERIFIER to an entailment model on the hub, a folder of weights, or `off`"
@@ -46,7 +46,8 @@ def _download(settings: Settings) -> Path:
         cause = first_line(error)
         raise ModelUnavailableError(
             f"{settings.model} is not a folder, and could not be downloaded from the hub ({cause}); set HYGM_MODEL "
-            f"to a folder of weights, or to `{STAND_IN}` to try hygm without the real model"
+            f"to a folder of weights, to `{LLM}` to extract with the LLM at HYGM_LLM_URL, "
+            f"or to `{STAND_IN}` to try hygm without the real model"
         ) from None
 
 

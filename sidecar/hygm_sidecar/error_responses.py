@@ -9,17 +9,23 @@ from fastapi.responses import JSONResponse
 from hygm_procedures.core.errors import (
     HygmError,
     InvalidArgumentError,
+    LlmFailedError,
     SidecarBusyError,
     SidecarFailedError,
     field_path,
     field_problem,
 )
 from hygm_procedures.core.text import storable
+from hygm_sidecar.llm_client.endpoint import LlmBusyError, LlmTimeoutError, LlmUnavailableError
 
-# Any other error of ours is the caller's, and gets 422.
+# The first that fits counts. Any other error of ours is the caller's, and gets 422.
 _STATUSES: dict[type[HygmError], int] = {
     SidecarBusyError: HTTPStatus.TOO_MANY_REQUESTS,
     SidecarFailedError: HTTPStatus.INTERNAL_SERVER_ERROR,
+    LlmBusyError: HTTPStatus.TOO_MANY_REQUESTS,
+    LlmUnavailableError: HTTPStatus.SERVICE_UNAVAILABLE,
+    LlmTimeoutError: HTTPStatus.GATEWAY_TIMEOUT,
+    LlmFailedError: HTTPStatus.BAD_GATEWAY,
 }
 
 
@@ -41,5 +47,6 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 def _error_response(error: HygmError) -> JSONResponse:
-    status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
+    fitting_statuses = (status for error_type, status in _STATUSES.items() if isinstance(error, error_type))
+    status = next(fitting_statuses, HTTPStatus.UNPROCESSABLE_ENTITY)
     return JSONResponse({"detail": storable(str(error))}, status)

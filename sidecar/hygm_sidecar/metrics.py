@@ -17,6 +17,9 @@ TOKENS = Counter("hygm_tokens", "Tokens in those batches: prompt, text or paddin
 QUEUED_TOKENS = Gauge("hygm_queued_tokens", "Tokens that wait for the model.")
 STAGE_SECONDS = Summary("hygm_stage_seconds", "Time spent to tokenise, encode, score and decode.", ["stage"])
 
+LLM_SECONDS = Summary("hygm_llm_seconds", "Windows that were sent to the LLM, and their time.")
+LLM_SPANS = Counter("hygm_llm_spans", "Spans that the LLM quoted: placed, or not_in_text and dropped.", ["outcome"])
+
 VERIFIER_REQUESTS = Counter("hygm_verifier_requests", "Verification requests, by how they ended.", ["outcome"])
 VERIFIER_REQUEST_SECONDS = Histogram(
     "hygm_verifier_request_seconds", "The time to answer one.", buckets=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300)

@@ -8,12 +8,13 @@ import uvicorn
 from fastapi import FastAPI
 
 from hygm_procedures.core.errors import ModelUnavailableError
-from hygm_procedures.core.settings import OFF, STAND_IN, Settings
+from hygm_procedures.core.settings import LLM, OFF, STAND_IN, Settings
 from hygm_sidecar import places
 from hygm_sidecar.app import create_app
 from hygm_sidecar.checkpoints import locate
 from hygm_sidecar.embedding import SentenceEmbedder
 from hygm_sidecar.extractors.engine import ExtractionEngine
+from hygm_sidecar.extractors.llm.engine import LlmEngine
 from hygm_sidecar.verification import EntailmentVerifier
 
 _log = logging.getLogger("uvicorn.error")
@@ -65,7 +66,22 @@ def app_for(
 
 
 def load_engine(settings: Settings) -> ExtractionEngine:
-    """Find or download the settings' model, and load it."""
+    """Return the engine of the settings' model."""
+    engine = _connect_to_llm(settings) if settings.model == LLM else _load_gliner2(settings)
+    if settings.verifier == OFF:
+        _log.warning("HYGM_VERIFIER is off, so the facts that the model finds are stored unverified.")
+    return engine
+
+
+def _connect_to_llm(settings: Settings) -> ExtractionEngine:
+    """Return the LLM's engine. The LLM need not be up yet."""
+    engine = LlmEngine(settings)
+    _log.info("Extracting with %s, so every turn is sent to %s", engine.name, engine.address)
+    return engine
+
+
+def _load_gliner2(settings: Settings) -> ExtractionEngine:
+    """Find or download the settings' checkpoint, and load it."""
     checkpoint = locate(settings)
     # Importing torch takes seconds, so it is not imported at the top, where it would delay opening the port.
     from hygm_sidecar.extractors.gliner2.engine import Engine
@@ -74,6 +90,4 @@ def load_engine(settings: Settings) -> ExtractionEngine:
     _log.info("Serving %s on %s, in %s", checkpoint.name, engine.info().device, engine.info().precision)
     if checkpoint.name == STAND_IN:
         _log.warning("The stand-in is for tests and demos. It is far less accurate than the default model.")
-    if settings.verifier == OFF:
-        _log.warning("HYGM_VERIFIER is off, so the facts that the model finds are stored unverified.")
     return engine

@@ -19,6 +19,15 @@ def test_the_whole_default_model_is_downloaded_at_the_chosen_revision(monkeypatc
     assert asked == [(("fastino/gliner2.5-base-v1",), {"revision": "abc"})]
 
 
+def test_a_refused_download_points_at_the_llm_extractor(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("403 Forbidden")
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
+    with pytest.raises(ModelUnavailableError, match="to `llm` to extract with the LLM at HYGM_LLM_URL"):
+        locate(Settings())
+
+
 def test_a_refused_download_is_an_error_and_never_the_stand_in(monkeypatch, stand_in):
     def refuse(*_, **__):
         raise OSError("403 Forbidden\nmore")

@@ -30,7 +30,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.bodies.append(None)
-        self.send_error(405)
+        self.send_error(self.server.get_status)
 
     def _send(self, status, body):
         self.send_response(status)
@@ -49,7 +49,7 @@ class ScriptedLlm(ThreadingHTTPServer):
     """Gives the replies in `first`, one to a request, and `reply` from then on.
 
     A reply is a status and a body, or a function that returns them for a request's body. The status may also be
-    "hang" or "hang up". `retry_after` and `location` are sent as those headers.
+    "hang" or "hang up". `retry_after` and `location` are sent as those headers. A GET gets `get_status`.
     `asked` has the last request's path, headers and body, and `bodies` has every request's body.
     """
 
@@ -59,6 +59,7 @@ class ScriptedLlm(ThreadingHTTPServer):
         self.first = []
         self.retry_after = "0"
         self.location = None
+        self.get_status = 405
         self.bodies = []
         self.test_is_over = threading.Event()
 

@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def serve(
     model: Annotated[
-        str | None, typer.Option(help="A Hugging Face name, a folder or `stand-in`. [default: HYGM_MODEL]")
+        str | None, typer.Option(help="A Hugging Face name, a folder, `llm` or `stand-in`. [default: HYGM_MODEL]")
     ] = None,
     host: Annotated[
         str | None, typer.Option(help="The address to listen on. [default: HYGM_SIDECAR_HOST, or 127.0.0.1]")
@@ -22,7 +22,7 @@ def serve(
     ] = None,
     device: Annotated[str | None, typer.Option(help="auto, cpu or cuda. [default: HYGM_DEVICE, or auto]")] = None,
 ) -> None:
-    """Run the sidecar, which serves GLiNER2 to the procedures."""
+    """Run the sidecar, which serves the models to the procedures."""
     from hygm_procedures.core.settings import Settings
     from hygm_sidecar.server import serve
 

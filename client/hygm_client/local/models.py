@@ -10,8 +10,9 @@ from hygm_client.terminal.printing import note
 from hygm_client.terminal.progress import progress_bar
 from hygm_procedures.api.sidecar_client import Sidecar
 from hygm_procedures.core.errors import ModelUnavailableError
-from hygm_procedures.core.settings import DEFAULT_MODEL, OFF, STAND_IN, Settings
+from hygm_procedures.core.settings import DEFAULT_MODEL, LLM, OFF, STAND_IN, Settings
 from hygm_sidecar.checkpoints import locate, locate_verifier, stand_in_folder
+from hygm_sidecar.extractors.llm.engine import LlmEngine
 
 
 def ensure_stand_in(settings: Settings) -> Path:
@@ -40,10 +41,14 @@ def with_a_model(settings: Settings) -> Settings:
             locate(settings)
         except ModelUnavailableError:
             note(f"The weights of {DEFAULT_MODEL} are not available here.")
+            note(f"To extract with an LLM instead, set HYGM_MODEL={LLM}, HYGM_LLM_URL and HYGM_LLM_MODEL.")
             settings = settings.model_copy(update={"model": STAND_IN})
     if settings.model == STAND_IN:
         ensure_stand_in(settings)
         note("Model: the stand-in, a small one trained here. It shows how hygm works, but not how accurate it is.")
+    elif settings.model == LLM:
+        engine = LlmEngine(settings)
+        note(f"Model: {engine.name}, so the turns are sent to {engine.address}")
     else:
         note(f"Model: {settings.model}")
     return settings

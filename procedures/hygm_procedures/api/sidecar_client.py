@@ -1,6 +1,7 @@
 """Calls the sidecar over HTTP. Inside Memgraph, a call that is waiting occupies a Bolt worker."""
 
 import json
+import re
 import selectors
 import socket
 import time
@@ -28,6 +29,7 @@ from hygm_procedures.api.waiting_room import waiting_room
 from hygm_procedures.core import limits
 from hygm_procedures.core.errors import (
     HygmError,
+    LlmFailedError,
     SidecarBusyError,
     SidecarFailedError,
     SidecarTimeoutError,
@@ -50,6 +52,12 @@ _POLL_SECONDS = 0.1
 _MAX_RESPONSE_BYTES = 500_000_000
 _READ_BYTES = 1 << 20
 _FLOAT_BYTES = 4
+_LLM_PROBLEM = re.compile(rf'\{{"detail":"\[{LlmFailedError.code}\] ([^"]*)')
+_ERRORS_FOR_LLM_STATUSES: dict[int, type[HygmError]] = {
+    HTTPStatus.TOO_MANY_REQUESTS: SidecarBusyError,
+    HTTPStatus.SERVICE_UNAVAILABLE: SidecarUnavailableError,
+    HTTPStatus.GATEWAY_TIMEOUT: SidecarTimeoutError,
+}
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -230,6 +238,10 @@ class Sidecar:
         sock.settimeout(max(deadline - time.monotonic(), _POLL_SECONDS))
 
     def _error_for_status(self, status: int, detail: str) -> HygmError:
+        if llm_problem := _LLM_PROBLEM.match(detail):
+            # An LLM's failures get the sidecar's codes, so that callers retry them as they do with any extractor.
+            error_type = _ERRORS_FOR_LLM_STATUSES.get(status, SidecarFailedError)
+            return error_type(f"{self._name} could not extract: {llm_problem[1]}")
         if status == HTTPStatus.UNAUTHORIZED:
             return SidecarUnauthorizedError(
                 f"{self._name} refused the request; give it and Memgraph the same HYGM_SIDECAR_TOKEN"

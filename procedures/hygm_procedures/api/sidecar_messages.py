@@ -81,12 +81,16 @@ class PlacesResponse(BaseModel):
 
 
 class ModelInfo(BaseModel):
-    """What the sidecar runs. `verifier` is None if that is off, and `verifier_problem` says why it did not load."""
+    """What the sidecar runs. `verifier` is None if that is off, and `verifier_problem` says why it did not load.
+
+    `model_problem` says why an LLM that is the model cannot be reached.
+    """
 
     model: str
     device: str
     precision: str = "fp32"
     version: str
+    model_problem: str | None = None
     verifier: str | None = None
     verifier_problem: str | None = None
 

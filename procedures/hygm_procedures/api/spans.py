@@ -90,11 +90,13 @@ class Extraction(BaseModel):
     - `judged` is absent in format 1, whose relations have a stance and no other outcome.
     - `verified` says that no relation is waiting for the verifier.
     - `takes_back` has the ids of the earlier turns of the session that this one denies, as "No, that's wrong" does.
+    - `not_in_text` counts the spans that an LLM quoted, and that were dropped because the text lacks them.
     """
 
     model_config = ConfigDict(frozen=True)
 
     origin: Literal["model", "supplied"] = "model"
+    not_in_text: int | None = Field(default=None, ge=1, le=1_000_000_000)
     entities: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
     judged: bool | None = None

@@ -73,7 +73,7 @@ def _check_sidecar(context: Context) -> list[Check]:
     caveat = ", which is for tests and demos only" if info.model == STAND_IN else ""
     return [
         Check(check="sidecar", ok=True, detail=f"{info.version} on {info.device}"),
-        Check(check="model", ok=True, detail=info.model + caveat),
+        Check(check="model", ok=not info.model_problem, detail=info.model_problem or info.model + caveat),
         _check_verifier(context, info),
     ]
 

@@ -12,6 +12,7 @@ from hygm_procedures.core.limits import storable_number
 DEFAULT_MODEL = "fastino/gliner2.5-base-v1"
 DEFAULT_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 STAND_IN = "stand-in"
+LLM = "llm"
 OFF = "off"
 _MAX_SECONDS = 10**9
 
@@ -67,11 +68,14 @@ class Settings(Bounds):
     queue_tokens: int = Field(default=500_000, ge=1)
     result_cache_mb: float = Field(default=64, ge=0)
     cache_dir: Path = Path("~/.cache/hygm")
+    llm_concurrency: int = Field(default=4, ge=1, le=256)
 
     # Read by the worker, along with the sidecar's address and the client's settings.
     worker_batch: int = Field(default=32, ge=1)
     lease_seconds: float = Field(default=60, gt=0, le=_MAX_SECONDS)
     max_attempts: int = Field(default=5, ge=1)
+
+    # Read by the worker, and by a sidecar whose model is `llm`.
     llm_url: HttpUrl | None = None
     llm_model: str = ""
     llm_key: SecretStr | None = None

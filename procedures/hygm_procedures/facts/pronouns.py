@@ -49,6 +49,8 @@ class Dropped(Enum):
     """The relation is in words that are not the speaker's own."""
     UNSUPPORTED = "unsupported"
     """The verifier found that the text does not state the relation, in any stance."""
+    NOT_IN_TEXT = "not_in_text"
+    """An LLM quoted a span that the text lacks."""
 
 
 def is_pronoun(text: str) -> bool:

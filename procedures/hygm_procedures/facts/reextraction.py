@@ -69,4 +69,4 @@ def _add_inactive(fresh: Extraction, old_spans: list[Span], old_relations: list[
             head = add_span(old_spans[relation.head])
             tail = add_span(old_spans[relation.tail])
             relations.append(relation.model_copy(update={"head": head, "tail": tail}))
-    return Extraction(entities=tuple(span for _, span in indexed_spans.values()), relations=tuple(relations))
+    return fresh.replace(entities=tuple(span for _, span in indexed_spans.values()), relations=tuple(relations))

@@ -87,11 +87,14 @@ class TurnFacts:
     """Why each span that gave no entity was dropped, by the span's index."""
     dropped_relations: dict[int, Dropped] = field(default_factory=dict)
     """Why each relation that gave no fact was dropped, by the relation's index."""
+    not_in_text: int = 0
+    """How many spans the extractor dropped, because an LLM had made them up."""
 
     @property
     def dropped(self) -> Counter[Dropped]:
         """Return how many spans and relations were dropped, for each reason."""
-        return Counter([*self.dropped_spans.values(), *self.dropped_relations.values()])
+        dropped = Counter([*self.dropped_spans.values(), *self.dropped_relations.values()])
+        return dropped + Counter({Dropped.NOT_IN_TEXT: self.not_in_text})
 
 
 class _CheckedRelation(NamedTuple):
@@ -104,7 +107,7 @@ class _CheckedRelation(NamedTuple):
 
 def build_facts(turn: Turn, vocabulary: Vocabulary, corrections: Corrections | None = None) -> TurnFacts:
     """Return the turn's entities and facts, with the user's merges and splits applied."""
-    result = TurnFacts()
+    result = TurnFacts(not_in_text=turn.extraction.not_in_text or 0)
     _add_entities(result, turn, vocabulary, corrections)
     _add_facts(result, turn, vocabulary, corrections)
     _add_job_changes(result, turn, vocabulary)

@@ -18,9 +18,13 @@ from hygm_sidecar.llm_client.completions import extract_answer
 MAX_REPLY_BYTES = 1 << 20
 MAX_TRIES = 4
 MAX_RETRY_SECONDS = 120
+PROBE_SECONDS = 3
 
 _ROUTE = "/chat/completions"
 _BUSY_STATUSES = (429, 500, 502, 503, 504)
+_UNAVAILABLE_STATUSES = (401, 402, 404, 405, 502, 503)
+"""These statuses, like a redirect, do not depend on the prompt."""
+_CANNOT_REACH = "cannot reach the LLM; check that it runs at HYGM_LLM_URL"
 _ADVICE_BY_STATUS = {
     400: "check HYGM_LLM_MODEL, and that the model has structured output and a context that holds the request",
     429: "the key is over its rate limit or out of credit, so try later or see the provider's account",
@@ -37,6 +41,18 @@ class Shape(BaseModel):
 
 
 Reply = TypeVar("Reply", bound=Shape)
+
+
+class LlmUnavailableError(LlmFailedError):
+    """The server is down, or its address, its model's name or the key is wrong. No prompt can succeed."""
+
+
+class LlmBusyError(LlmFailedError):
+    """The key is still over its rate limit after several tries."""
+
+
+class LlmTimeoutError(LlmFailedError):
+    """The server was silent for longer than `HYGM_LLM_TIMEOUT`, or than its own gateway allows."""
 
 
 class PromptTooLongError(LlmFailedError):
@@ -76,15 +92,28 @@ def ask(settings: Settings, instructions: str, message: str, shape: type[Reply])
                 raise PromptTooLongError
         return shape.model_validate_json(extract_answer(completion))
     except HTTPError as error:
-        raise LlmFailedError(f"the LLM returned HTTP status {error.code}; {_advice_for(error)}") from None
+        raise _error_for_status(error) from None
     except TimeoutError:
-        raise LlmFailedError("the LLM did not answer in time; raise HYGM_LLM_TIMEOUT") from None
+        raise LlmTimeoutError("the LLM did not answer in time; raise HYGM_LLM_TIMEOUT") from None
     except (OSError, HTTPException):
-        raise LlmFailedError("cannot reach the LLM; check that it runs at HYGM_LLM_URL") from None
+        raise LlmUnavailableError(_CANNOT_REACH) from None
     except ValidationError:
         raise LlmFailedError("the LLM's reply does not fit the schema; use a model with structured output") from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise LlmFailedError("the response is not a chat completion; check HYGM_LLM_URL") from None
+
+
+def connection_problem(settings: Settings) -> str | None:
+    """Return why the server cannot be reached or refuses the key, or None. It lists the models, which costs nothing."""
+    try:
+        _open(settings, "/models", None, PROBE_SECONDS).close()
+    except HTTPError as error:
+        error.close()
+        # Not every server has this route, so no other status means anything.
+        return str(_error_for_status(error)) if error.code == 401 else None
+    except (OSError, HTTPException):
+        return str(LlmUnavailableError(_CANNOT_REACH))
+    return None
 
 
 def _complete(settings: Settings, instructions: str, message: str, shape: type[Shape]) -> Any:
@@ -120,6 +149,18 @@ def _prompt_may_be_cut(tokens: int, characters: int) -> bool:
     return looks_like_a_context_size or too_few_for_the_text
 
 
+def _error_for_status(error: HTTPError) -> LlmFailedError:
+    """Return the error for an HTTP status, which says what to do about it."""
+    problem = f"the LLM returned HTTP status {error.code}; {_advice_for(error)}"
+    if error.code == 429:
+        return LlmBusyError(problem)
+    if error.code == 504:
+        return LlmTimeoutError(problem)
+    if error.code < 400 or error.code in _UNAVAILABLE_STATUSES:
+        return LlmUnavailableError(problem)
+    return LlmFailedError(problem)
+
+
 def _advice_for(error: HTTPError) -> str:
     """Return what the operator should do about this HTTP status."""
     if 300 <= error.code < 400:
@@ -153,12 +194,8 @@ def _seconds_before_retry(state: RetryCallState) -> float:
 )
 def _post(settings: Settings, body: dict[str, Any]) -> Any:
     """Send one request, and return the JSON response. It is tried again while the server is busy."""
-    url = str(settings.llm_url).rstrip("/") + _ROUTE
-    request = Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
-    if key := settings.llm_key:
-        request.add_unredirected_header("Authorization", f"Bearer {key.get_secret_value()}")
     try:
-        with build_opener(_NoRedirects).open(request, timeout=settings.llm_timeout) as response:
+        with _open(settings, _ROUTE, json.dumps(body).encode(), settings.llm_timeout) as response:
             return json.loads(response.read(MAX_REPLY_BYTES))
     except HTTPError as error:
         with error:
@@ -168,3 +205,11 @@ def _post(settings: Settings, body: dict[str, Any]) -> Any:
         if error.code in (400, 422) and "temperature" in body and "temperature" in error_text:
             raise _TemperatureRefusedError from None
         raise
+
+
+def _open(settings: Settings, route: str, body: bytes | None, seconds: float) -> Any:
+    """Send a request with the key, and return the open response. Without a body it is a GET."""
+    request = Request(str(settings.llm_url).rstrip("/") + route, body, {"Content-Type": "application/json"})
+    if key := settings.llm_key:
+        request.add_unredirected_header("Authorization", f"Bearer {key.get_secret_value()}")
+    return build_opener(_NoRedirects).open(request, timeout=seconds)

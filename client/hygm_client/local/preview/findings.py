@@ -26,6 +26,7 @@ _EXPLANATIONS = {
     Dropped.QUOTED: "a relation in words that are not the speaker's own",
     Dropped.UNSUPPORTED: "a relation that the verifier does not find in the text",
 }
+_NOT_IN_TEXT = "a span that the LLM quoted, but that is not in the text"
 
 
 class Drop(BaseModel):
@@ -67,12 +68,15 @@ def findings_in(memory: LocalMemory) -> Findings:
         unlinked.update(_unlinked_entities(turn_facts))
         for reason, text in _dropped_spans_and_relations(turn, turn_facts):
             dropped_texts[reason][text] += 1
+    drops = _summarise_drops(dropped_texts)
+    if not_in_text := sum(turn_facts.not_in_text for _, turn_facts in turns):
+        drops.append(Drop(reason=Dropped.NOT_IN_TEXT.value, why=_NOT_IN_TEXT, count=not_in_text, examples=[]))
     return Findings(
         facts=memory.facts(),
         turns_with_a_mention=sum(1 for _, turn_facts in turns if any(turn_facts.referents)),
         turns_with_a_fact=sum(1 for _, turn_facts in turns if turn_facts.facts),
         unlinked=[text for text, _ in unlinked.most_common(_MAX_UNLINKED)],
-        dropped=_summarise_drops(dropped_texts),
+        dropped=drops,
         refused=[refusal for turn, turn_facts in turns for refusal in _refusals(turn, turn_facts)],
         report=memory.call(calls.conformance.ontology_report),
     )
