@@ -95,7 +95,9 @@ class _Trials:
         node_types = (*self._active_node_types, *new_node_types)
         finds: Counter[RelationType] = Counter()
         for group in _in_trial_groups(self._relations_worth_trying(new_node_types)):
-            trial = Ontology(entity_types=node_types, relation_types=tuple(group))
+            # An ontology is invalid if it names an opposite that it lacks.
+            without_opposites = tuple(relation_type.replace(opposite=None) for relation_type in group)
+            trial = Ontology(entity_types=node_types, relation_types=without_opposites)
             finds_by_label: Counter[str] = Counter()
             for extraction in self._observer.extract(trial, self._passages):
                 finds_by_label.update(relation.label for relation in extraction.relations if not relation.refused)
