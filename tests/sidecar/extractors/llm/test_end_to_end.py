@@ -85,8 +85,12 @@ def test_growth_observes_its_trial_types_through_the_llm(llm, start_llm_sidecar,
     instruments = ["cello", "oboe", "banjo", "sitar", "tuba", "harp"]
 
     def answer(body):
-        label = "Instrument" if "\n- Instrument:" in body["messages"][0]["content"] else "Topic"
-        return reply(*(fact("I|User", "likes", f"{name}|{label}") for name in instruments if name in text_in(body)))
+        instructions = body["messages"][0]["content"]
+        label = "Instrument" if "\n- Instrument:" in instructions else "Topic"
+        found = [f"{name}|{label}" for name in instruments if name in text_in(body) and f"\n- {label}:" in instructions]
+        if "\n- likes(" in instructions:
+            return reply(*(fact("I|User", "likes", entity) for entity in found))
+        return reply(others=found)
 
     llm.reply = answer
     sidecar = start_llm_sidecar()

@@ -31,7 +31,7 @@ def test_a_real_llms_quotes_become_verified_facts(real_llm_sidecar, start_host):
     result = host.call("ingest", "ada", "monday", [{"text": text} for text in texts])
     rows = host.rows("facts", "ada")
     print(result["dropped"], [(row["head"], row["relation"], row["tail"], row["support"]) for row in rows])
-    evidence = {(row["head"], row["relation"], row["tail"]): row["evidence"] for row in rows}
+    evidence = {(row["head"], row["relation"], row["tail"]): row["evidence"][0]["text"] for row in rows}
     assert evidence[("User", "works_for", "Acme")] == texts[0]
     assert evidence[("User", "lives_in", "Lisbon")] == texts[1]
     assert ("User", "visited", "Ghent") not in evidence
