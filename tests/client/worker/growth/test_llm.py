@@ -138,7 +138,8 @@ def test_every_object_is_closed_and_has_no_optional_field_as_strict_mode_demands
     "HYGM_TEST_LLM_URL" not in os.environ, reason="set HYGM_TEST_LLM_URL to an OpenAI-compatible server"
 )
 def test_a_real_servers_reply_becomes_a_stored_candidate(client, sidecar):
-    derive(client, sidecar, os.environ["HYGM_TEST_LLM_URL"], llm_model=os.environ.get("HYGM_TEST_LLM_MODEL", ""))
+    model = os.environ.get("HYGM_TEST_LLM_MODEL", "")
+    derive(client, sidecar, os.environ["HYGM_TEST_LLM_URL"], llm_model=model, llm_timeout=1800)
     assert client.jobs(state="dead") == []
     (stored,) = client.query("MATCH (v:OntologyVersion {version: 1}) RETURN v.report AS report, v.changelog AS log")
     report = json.loads(stored["report"])
