@@ -1,6 +1,6 @@
 """Extracts turns under a catalog, without storing anything, and reports what it finds."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
@@ -9,7 +9,9 @@ from hygm_procedures.api.model_answers import split_into_requests
 from hygm_procedures.api.sidecar_client import Extractor, Verifier
 from hygm_procedures.api.spans import Extraction, Span
 from hygm_procedures.api.turns import Turn
+from hygm_procedures.core.ids import Id
 from hygm_procedures.facts.judging import TurnText, judge_by_rules
+from hygm_procedures.facts.people.references import References
 from hygm_procedures.facts.sentences import Sentences
 from hygm_procedures.facts.turn_facts import TurnFacts, build_facts
 from hygm_procedures.facts.verification import verify
@@ -97,9 +99,12 @@ class Observer:
         extraction_by_text = dict(zip(texts, self.extract(catalog.active, texts), strict=True))
         vocabulary = Vocabulary(catalog, lambda _: catalog)
         observed_turns = []
+        # Every version is judged on references that are resolved among these turns alone.
+        references: dict[Id, References] = defaultdict(lambda: References(catalog.known))
         for stored_turn in turns:
             turn = stored_turn
             if stored_turn.extraction.origin == "model":
                 turn = replace(stored_turn, extraction=extraction_by_text[stored_turn.text])
+            turn = references[turn.session_id].resolve(turn)
             observed_turns.append((turn, build_facts(turn, vocabulary)))
         return Observation(catalog, observed_turns)

@@ -4,11 +4,11 @@ import os
 import pytest
 
 from hygm_client.corpus import insight_drafts
-from hygm_client.llm.endpoint import _post, ask
 from hygm_client.local import temp_servers
 from hygm_client.worker.growth.llm import Reply, _relation_addition
 from hygm_procedures.core.errors import LlmFailedError
 from hygm_procedures.core.settings import Settings
+from hygm_sidecar.llm_client.endpoint import _post, ask
 from tests.support.llm import completion
 from tests.support.working import drain
 
@@ -138,7 +138,8 @@ def test_every_object_is_closed_and_has_no_optional_field_as_strict_mode_demands
     "HYGM_TEST_LLM_URL" not in os.environ, reason="set HYGM_TEST_LLM_URL to an OpenAI-compatible server"
 )
 def test_a_real_servers_reply_becomes_a_stored_candidate(client, sidecar):
-    derive(client, sidecar, os.environ["HYGM_TEST_LLM_URL"], llm_model=os.environ.get("HYGM_TEST_LLM_MODEL", ""))
+    model = os.environ.get("HYGM_TEST_LLM_MODEL", "")
+    derive(client, sidecar, os.environ["HYGM_TEST_LLM_URL"], llm_model=model, llm_timeout=1800)
     assert client.jobs(state="dead") == []
     (stored,) = client.query("MATCH (v:OntologyVersion {version: 1}) RETURN v.report AS report, v.changelog AS log")
     report = json.loads(stored["report"])
