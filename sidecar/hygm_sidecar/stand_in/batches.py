@@ -3,6 +3,7 @@
 The prompt would take up most of every row, so the rows of a batch share one copy of it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -78,6 +79,7 @@ class Batches:
         self._word_ids = cache(lambda word: tokenizer.convert_tokens_to_ids(tokenizer.tokenize(word)))
         self._turns = turns(grammar.load() | lexicon.rules(tokenizer.get_vocab()), random)
         self._vocabularies = vocabularies(random)
+        self._relations_by_tail_kind: dict[str, set[str]] = defaultdict(set)
 
     def __iter__(self) -> Iterator[Batch]:
         while True:
@@ -192,7 +194,16 @@ class Batches:
                 (relation, self._random.choice(spans), tail),
                 (relation, head, self._random.choice(spans)),
             ]
-        return list(dict.fromkeys(pairs))
+        return list(dict.fromkeys([*pairs, *self._rival_pairs(row, vocabulary)]))
+
+    def _rival_pairs(self, row: _Row, vocabulary: Vocabulary) -> Iterator[Pair]:
+        """Yield each fact's ends under a relation that has had such a tail, as `bought` and `owns` both have goods."""
+        for fact in row.turn.facts:
+            seen = self._relations_by_tail_kind[fact.tail.kind]
+            seen.add(fact.relation)
+            rivals = [index for index, rival in enumerate(vocabulary.relation_types) if seen.intersection(rival.covers)]
+            if rivals:
+                yield self._random.choice(rivals), row.spans[fact.head], row.spans[fact.tail]
 
     def _random_positions(self, length: int) -> Tensor:
         """Return consecutive position ids from a random start, because a prompt of any length may come first."""

@@ -2,6 +2,7 @@
 syllable: |
   ab|al|an|ar|bek|bri|cal|cor|da|dov|el|fen|fa|gri|hal|ho|is|jor|ka|kel|li|lum|ma|mor|na|nor|ol|os|pra|quen
   ri|ros|sa|shi|sol|ta|thor|tu|ul|va|vik|wes|xa|yo|zan|ek|ia|on|ix|ley|ton|vi|ne|du|go
+  in|am|at|be|so|no|ed|il|us|as
 invented: <syllable><syllable>|<syllable><syllable>|<syllable><syllable><syllable>
 
 given_name: |
@@ -15,7 +16,7 @@ surname: |
   Abbott|Bauer|Campbell|Castillo|Cohen|Dubois|Duffy|Eriksen|Ferrari|Foster|Gupta|Haddad|Harris|Ito|Jackson|Jones
   Kaplan|Larsen|Liu|Martinez|Mensah|Murphy|Novak|Ortiz|Park|Quinn|Reyes|Sato|Schmidt|Shah|Thompson|Wang|Wright
 person: |
-  <given_name>|<given_name>|<given_name>|<invented>|<given_name> <surname>|<given_name> <surname>
+  <given_name>|<given_name>|<given_name>|<invented>|<invented>|<given_name> <surname>|<given_name> <surname>
   (<given_name>|<invented>) (<invented>|<surname>)|(<given_name>|<invented>)
 
 brand: |

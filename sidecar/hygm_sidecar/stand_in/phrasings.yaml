@@ -6,6 +6,7 @@ fact: |
   <described> <predicates>|<described> <predicates>|<named> <predicate>(.|.|, and) <he_or_she> <predicate>
   <me> <predicate>(, and|, but|, while|;|.| and) <named> <predicate>
   <named> <predicate>(, and|, but|, while|;|.| and) (<me>|<named>) <predicate>
+  <named> <predicate>|<me> <predicate>
   (<named>, who <predicate>,|<me> <knows>, who) <predicate>
   <same_relation_twice>|<same_relation_twice>|<me> <predicate>(,|) and <predicate>
   <possessive_fact>|<possessive_fact>|<impersonal_fact>|<impersonal_fact>|<impersonal_fact>|<impersonal_fact>
@@ -54,7 +55,7 @@ purpose: |
 predicates: |
   <predicate>|<predicate>|<predicate>|<predicate>(,|) and <predicate>|<predicate> and <verb_past> <noun_phrase>
 predicate: |
-  <works_for>|<works_for>|<works_for>|<lives_in>|<lives_in>|<lives_in>|<visited>|<visited>|<visited>|<knows>|<knows>
+  <works_for>|<works_for>|<works_for>|<works_for>|<lives_in>|<lives_in>|<lives_in>|<visited>|<visited>|<visited>|<knows>|<knows>
   <studied>|<studied>|<uses>|<uses>|<uses>|<bought>|<bought>|<bought>|<likes>|<likes>|<likes>
   <attended>|<attended>|<attended>|<has_quantity>|<practices>|<read_or_watched>|(<cooked>|<cooked>|<made>)
   <has_pet>|<owns>|<suffers_from>|<works_as>|<member_of>|<speaks>|<allergic_to>|<follows_diet>|<dislikes>
@@ -65,6 +66,8 @@ employer: |
   {company works_for} in {city company:located_in}|(a (company|startup|firm) called |the |){company works_for}
 works_for: |
   <often>[work/works] (at|for) <employer><since>|<often>[work/works] (at|for) <employer><since>
+  <often>[work/works] (at|for) {company works_for}<since>|[work/works] (at|for) {company works_for}
+  [work/works] (at|for) {company works_for}
   <often>[work/works] as (a|an) {job works_as} (at|for|with) <employer>
   <be> (a|an|the) ({job works_as}|{job works_as}|<any_noun> (lead|officer|specialist)) (at|with|for) <employer>
   <have> been (working (at|for)|with|at|employed (at|by)) <employer><since>
