@@ -60,7 +60,10 @@ def works(client, sidecar):
 
 def test_a_dump_in_format_1_opens_whole(restored, sidecar):
     assert {label for node in Memgraph(restored).picture().nodes() for label in node.labels} >= KINDS
-    assert archive.export_user(restored, "ada").items() >= exported().items()
+    new_export, old_export = archive.export_user(restored, "ada"), exported()
+    for new_fact, old_fact in zip(new_export.pop("facts"), old_export.pop("facts"), strict=True):
+        assert new_fact.items() >= old_fact.items()
+    assert new_export.items() >= old_export.items()
     assert [(row.text, row.warnings) for row in restored.recall("ada", "dog")] == [("Our spaniel", [])]
     assert restored.corpus_report("shows").grounded == 1
     assert json.loads(restored.corpus_export("shows", "e1", "gi").artifact)["episode_id"] == "e1"

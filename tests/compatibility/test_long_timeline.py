@@ -4,6 +4,7 @@ import gzip
 from pathlib import Path
 
 from hygm_client.admin import checks
+from tests.support import scripted
 from tests.support.hosts import Memgraph
 from tests.support.turns import lives
 
@@ -18,7 +19,9 @@ def timelines(client):
     return {frozenset(node.properties.items()) for node in Memgraph(client).picture().nodes("HygmTimeline")}
 
 
-def test_a_timeline_in_format_1_is_read_as_it_is_and_split_when_it_changes(client):
+def test_a_timeline_in_format_1_is_read_as_it_is_and_split_when_it_changes(client, monkeypatch):
+    # The first release looked up no places, so the lines are comparable only if none is known now either.
+    monkeypatch.setattr(scripted, "PLACES", {})
     for statement in gzip.decompress(DUMP.read_bytes()).decode().splitlines():
         client.query(statement)
     assert list(checks.check(client)) == []

@@ -21,9 +21,9 @@ from hygm_procedures.ontology.statements import is_event, label_words, statement
 
 # The entailment that some checks need, where it is not the verifier's threshold. These were tuned on the default model.
 CERTAIN = 0.99
-"""To keep a fact that its neighbouring sentences support, whatever its own sentence does, or to undo a denial."""
+"""To keep a fact that its neighbouring sentences support, whatever its own sentence does."""
 TAKEN_FOR_GRANTED = 0.98
-"""To call something a fact that the rules took for a plan or a question."""
+"""To call something a fact that the rules took for a plan, a question or a denial."""
 STRONG = 0.95
 """To correct the rules in any other way."""
 AMONG_OTHERS = 0.93
@@ -101,7 +101,7 @@ class Claim:
             if is_state:
                 yield Check("stopped", "negated")
             if may_correct and not self._is_rebuttal:
-                yield Check("plain", "asserted", CERTAIN)  # "I can't get enough of it."
+                yield Check("plain", "asserted", TAKEN_FOR_GRANTED)  # "I can't get enough of it."
         elif relation.stance in ("planned", "hypothetical"):
             if self._context and self.first_check().stance == "asserted" and first_score.entailment >= threshold:
                 yield Check("plain", "asserted", TAKEN_FOR_GRANTED, with_context=True)

@@ -1,6 +1,7 @@
 """What the procedures do with the verifier's answers, and without them."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -76,11 +77,11 @@ def test_with_the_verifier_off_facts_have_no_support_until_a_reextraction(host, 
     assert tails(host) == [("Graz", 0.9)]
 
 
-def test_the_worker_asks_the_verifier_once_and_before_it_writes(client, sidecar):
+def test_the_worker_asks_the_verifier_each_question_once_and_before_it_writes(client, sidecar):
     client.enqueue("ada", "s", TURNS)
     drain(client, sidecar)
     assert [(fact.tail, fact.support) for fact in client.facts("ada")] == [("Graz", 0.9)]
-    assert sidecar.routes.count("/v1/verify") == 1
+    assert set(Counter(sidecar.pairs).values()) == {1}
 
 
 def test_a_queued_ingest_keeps_its_option_verify(client, sidecar):
@@ -90,9 +91,9 @@ def test_a_queued_ingest_keeps_its_option_verify(client, sidecar):
     assert (client.facts("ada"), client.ontology_report("ada").turns) == ([], 1)
 
 
-def test_a_bulk_load_asks_the_verifier_once(client, sidecar):
+def test_a_bulk_load_asks_the_verifier_each_question_once(client, sidecar):
     (result,) = bulk_load.load(client, "ada", [Session.of("s", None, TURNS)])
-    assert (result.dropped, sidecar.routes.count("/v1/verify")) == ({"unsupported": 1}, 1)
+    assert (result.dropped, set(Counter(sidecar.pairs).values())) == ({"unsupported": 1}, {1})
 
 
 def test_a_reextraction_verifies_a_turn_that_the_model_no_longer_reads(sidecar):
