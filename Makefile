@@ -43,13 +43,13 @@ demo: $(FOR_DEMO)
 bench: $(INSTALLED) $(PEER)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
+# Every figure is printed, even if an earlier one misses its target.
 accuracy: $(INSTALLED) $(PEER)
-	$(BIN)/python benchmarks/claims.py
-	$(BIN)/python benchmarks/stance.py
-	$(BIN)/python benchmarks/references.py
-	$(BIN)/python benchmarks/default_ontology.py
-	$(BIN)/python benchmarks/recall.py
-	$(BIN)/python benchmarks/accuracy.py $(ARGS)
+	status=0; \
+	for name in claims stance references default_ontology recall; do \
+		$(BIN)/python benchmarks/$$name.py || status=1; \
+	done; \
+	$(BIN)/python benchmarks/accuracy.py $(ARGS) && exit $$status
 
 # The peer pins other versions of gliner2 and transformers. It gets the same torch as ours.
 $(PEER): | $(INSTALLED)

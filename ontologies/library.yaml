@@ -1033,7 +1033,7 @@ relation_types:
     start_labels: [Department]
     end_labels: [Organization]
   - label: works_on
-    statement: "{head} works on {tail}."
+    statement: "{head} works on {tail} as a project."
     start_labels: [User, Person, Team]
     end_labels: [Project, Task, Feature]
   - label: assigned_to

@@ -58,8 +58,12 @@ def test_two_histories_become_two_conformant_graphs(start_server, stand_in, hist
             assert (report.nonconformant_entities, report.nonconformant_relations) == (0, 0)
             assert any("User" in edge.start.labels for edge in picture.of(user).fact_edges())
         for mention in picture.edges("MENTIONED_IN"):
-            cuts = {normalise(mention.end.name[start:end]) for start, end in mention.properties["spans"]}
-            assert cuts == {normalise(mention.start.name)}
+            spans = json.loads(mention.end.properties["extraction"])["entities"]
+            sources = [spans[index] for index in mention.properties["hygm_sources"]]
+            assert set(mention.properties["spans"]) == {(span["start"], span["end"]) for span in sources}
+            # A span with a meaning, such as "she", stands for other words than its own.
+            cuts = {mention.end.name[span["start"] : span["end"]] for span in sources if "meaning" not in span}
+            assert set(map(normalise, cuts)) <= {normalise(mention.start.name)}
 
         # The sidecar has stopped, so a call to the model would fail.
         for user, file in files.items():

@@ -75,7 +75,7 @@ class Claim:
             return Check("wanted" if stance == "planned" else "possible", stance, needs=0)
         if self.relation.own_stance or self._is_about_a_coming_change():
             return Check("future" if stance == "planned" else "possible", stance, LIKELY_PLAN)
-        if is_what_is_wanted(self._clause):
+        if is_what_is_wanted(self._clause, self._type):
             return Check("wanted", stance, LIKELY_PLAN)
         # "I need to pick up the blazer that I wore" plans one thing, and takes another for granted.
         return Check("plain", "asserted", TAKEN_FOR_GRANTED)

@@ -78,6 +78,7 @@ _INTENT = any_of(
     "(?:training|preparing|saving(?: up)?|applying|applied|signed up|registered) (?:for|to)",
     "trying to",
 )
+_WANTING = ("goal", "want", "wish", "plan", "hope", "dream", "aim", "need", "consider", "interest")
 _WORDS_TO_AN_OBJECT = 5
 _INTEREST = re.compile(r"\b(?:i'm|i am)(?: \w+)? interested in(?! \w+ing\b)")
 _WOULD_LIKE = re.compile(r"(?:\b\w+'d|\bwould)(?= (?:\w+ )?(?:like|love) to\b)")
@@ -141,7 +142,7 @@ def _clause_stance(lead: str, clause: Clause, relation: RelationType) -> Stance:
     """Return the stance of a clause. `lead` is the part of its lead that bears on the relation."""
     if _CONDITION.search(lead) or _UNSURE.search(_WOULD_LIKE.sub("", lead)):
         return "hypothetical"
-    if _is_asked_about(clause) and "interest" not in relation.label:
+    if _is_asked_about(clause) and not _is_about_wanting(relation):
         return "hypothetical"
     denied = _is_denied(lead, relation.label)
     ended = not is_event(relation) and endings.has_ended(lead, clause, relation)
@@ -160,11 +161,20 @@ def _clause_stance(lead: str, clause: Clause, relation: RelationType) -> Stance:
     return "negated" if ended else "asserted"
 
 
-def is_what_is_wanted(clause: Clause) -> bool:
-    """Tell whether the anchor is the very thing that a clause plans or asks about, as in "I'll check out Yelp"."""
+def is_what_is_wanted(clause: Clause, relation: RelationType) -> bool:
+    """Tell whether the anchor is the very thing that a clause plans or asks about, as in "I'll check out Yelp".
+
+    That does not count for a relation such as `has_goal`, which the wanting makes true.
+    """
+    if _is_about_wanting(relation):
+        return False
     intent = last_match(_INTENT, clause.lead)
     is_planned = intent is not None and len(clause.lead[intent.end() :].split()) <= _WORDS_TO_AN_OBJECT
     return is_planned or _is_asked_about(clause)
+
+
+def _is_about_wanting(relation: RelationType) -> bool:
+    return any(word.startswith(_WANTING) for word in label_words(relation.label))
 
 
 def _is_asked_about(clause: Clause) -> bool:

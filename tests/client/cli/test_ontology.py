@@ -22,7 +22,7 @@ def test_validate_needs_no_database_and_gives_each_problem_a_line(firms):
 
 def test_validate_counts_the_types_of_the_base_too(firms):
     firms.write_text("extends: default\nentity_types: [{label: Firm, end_of: [works_for]}]")
-    assert hygm_in_process("ontology", "validate", firms) == "Valid: 20 node types and 31 relation types.\n"
+    assert hygm_in_process("ontology", "validate", firms) == "Valid: 20 node types and 36 relation types.\n"
 
 
 def test_load_show_diff_history_and_rollback(client, uri, firms, tmp_path):

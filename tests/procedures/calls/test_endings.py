@@ -153,7 +153,7 @@ def test_merging_two_entities_keeps_the_sentence_of_each(chat):
 
 @pytest.mark.parametrize("merged", ["Acme", "acme"])
 def test_merging_an_entity_revives_no_fact_that_its_namesake_ended(chat, merged):
-    chat.say(ACME, "[I|User] left [acme|Organization]. >works_for", "[Acme Corp|Organization] is in the news.")
+    chat.say(ACME, "[I|User] left that [acme|Organization]. >works_for", "[Acme Corp|Organization] is in the news.")
     chat.host.call("merge_entities", "ada", entity_id(chat, "Acme Corp"), entity_id(chat, merged))
     assert chat.tails() == []
 

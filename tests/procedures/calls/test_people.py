@@ -2,8 +2,10 @@
 
 import pytest
 
+from hygm_client.admin import archive, checks
 from hygm_procedures.core.errors import InvalidArgumentError
 from tests.support.people import about, converse, in_sessions, workers
+from tests.support.working import drain
 
 SHE_WORKS = "[She] works at Acme."
 WIFE_WORKS = "[My wife] works at Acme."
@@ -120,3 +122,20 @@ def test_names_that_are_set_after_a_group_chat_give_the_same_facts(host):
 def test_without_the_option_a_named_user_is_still_the_user(host):
     host.call("ingest", "ada", "s", GROUP)
     assert workers(host) == ["User"]
+
+
+def test_a_queued_ingest_keeps_its_option_group(client, sidecar):
+    client.enqueue("ada", "s", GROUP, group=True)
+    drain(client, sidecar)
+    assert sorted(fact.head for fact in client.facts("ada")) == ["Ilse", "Pavo"]
+
+
+def test_an_export_carries_the_users_names_and_those_of_relatives(client):
+    assert client.configure("ada", names=["Ilse"]).names == ["Ilse"]
+    for session, marked in enumerate([WIFE_WORKS, NAMING, "[Ilse] works at Acme."]):
+        client.ingest("ada", session, [about(marked)])
+    archive.import_user(client, archive.export_user(client, "ada"), "copy")
+    assert sorted(fact.head for fact in client.facts("copy")) == ["Nora", "User"]
+    client.forget("copy", 1)
+    assert sorted(fact.head for fact in client.facts("copy")) == ["User", "my wife"]
+    assert list(checks.check(client)) == []

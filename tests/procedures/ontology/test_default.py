@@ -77,6 +77,11 @@ WORDINGS = {
         ["I [meditate] every morning.", "I always [walk to work]."],
         ["I tried [meditation] once.", "I quit [smoking]."],
     ),
+    "works_on": ("Artifact", ["I am working on a [novel]."], ["I use [Excel].", "I play [guitar]."]),
+    "volunteered": ("Organization", ["I volunteered at the [shelter]."], ["I visited the [shelter]."]),
+    "gave": ("Artifact", ["I gave my sister a [scarf]."], ["I bought a [scarf].", "I lost my [scarf]."]),
+    "maintained": ("Artifact", ["I fixed my [bike].", "I cleaned my [sneakers]."], ["I rode my [bike]."]),
+    "organized": ("Event", ["I threw a [party] for Tom."], ["I went to a [party]."]),
     "has_goal": (
         "Goal",
         ["My goal is to [run a marathon].", "I want to [lose weight]."],

@@ -85,7 +85,7 @@ def test_a_type_may_repeat_its_base_and_add_to_it():
     ("entries", "cause"),
     [
         ("entity_types: [{label: Location, identity: chunk}]", "'Location' conflicts with 'default' in identity;"),
-        ("entity_types: [{label: Person, description: a cat}]", "'Person' conflicts with 'default' in description;"),
+        ("entity_types: [{label: User, description: a cat}]", "'User' conflicts with 'default' in description;"),
         ("relation_types: [{label: lives_in, end_labels: [Event]}]", "'lives_in' conflicts with 'default' in end_"),
         ("relation_types: [{label: lives_in, single_valued: false}]", "'lives_in' conflicts with 'default' in single"),
         ("relation_types: [{label: owns, statement: '{head} {tail}', aspect: event}]", "in statement and aspect;"),

@@ -119,6 +119,8 @@ class _Importer:
     def _node_types(self, node_labels: Mapping[URIRef, str]) -> list[Type]:
         """Return a node type for each class. One with the label of a core type starts from that type's definition."""
         core_fields = {core_type.label: core_type.model_dump(exclude_defaults=True) for core_type in core_types()}
+        if self._is_hygm_export:
+            core_fields = {}  # An export has the whole definition, and may have left the description out.
         node_types = []
         for term, label in node_labels.items():
             defaults = core_fields.get(label, {"identity": "global"})
