@@ -58,9 +58,7 @@ _HEADS = {
 
 
 @contextmanager
-def checkpoint(
-    model: str, ontology: Ontology, texts: list[str], facts_per_word: float = FACTS_PER_WORD
-) -> Iterator[Checkpoint]:
+def checkpoint(model: str, ontology: Ontology, texts: list[str]) -> Iterator[Checkpoint]:
     """Yield the named model. For `NAME`, build one that is fitted to the ontology and the last few texts."""
     settings = Settings.from_env(model=model)
     if model in (STAND_IN, NAME):
@@ -69,12 +67,12 @@ def checkpoint(
         yield locate(settings)
         return
     with TemporaryDirectory(prefix="hygm-") as folder:
-        _build(Path(folder), stand_in, ontology, [text[:1200] for text in texts[-6:]], facts_per_word)
+        _build(Path(folder), stand_in, ontology, [text[:1200] for text in texts[-6:]])
         yield Checkpoint(f"{NAME}, with random weights", Path(folder))
 
 
 @torch.no_grad()
-def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str], facts_per_word: float) -> None:
+def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str]) -> None:
     """Save a model with random weights that finds about as much in the samples as a trained model would."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(0)
@@ -94,7 +92,7 @@ def _build(folder: Path, stand_in: Path, ontology: Ontology, samples: list[str],
     mentions = {mention.logit for window in scored() for mention in window.mentions}
     _shift_bias(model.boundary_head.shared_pool_scorer.film_output[-1], mentions, words * MENTIONS_PER_WORD)
     pairs = {edge.logit for window in scored() for edge in window.edges}
-    _shift_bias(model.relation_scorer.mlp[-1], pairs, words * facts_per_word)
+    _shift_bias(model.relation_scorer.mlp[-1], pairs, words * FACTS_PER_WORD)
     model.save_pretrained(str(folder))
 
 

@@ -2,13 +2,17 @@
 
 python benchmarks/verification_cost.py [MODEL]
 
-The extractor is one of the default model's size with random weights, unless MODEL names another. It is set to find as
-many relations as the default model: that found 1,004 in 26,000 words of LongMemEval, and a third more in our windows.
+The extractor is one of the default model's size with random weights, unless MODEL names another. The default model
+found 1,004 relations in 26,000 words of LongMemEval, and finds a third more in our windows. A random one finds far
+fewer, so labelled claims from real turns are supplied to make up that number. They are the costliest kind to verify,
+since what a user says about themselves is read with its neighbouring sentences.
 """
 
 import sys
+from functools import partial
 from urllib.request import urlopen
 
+import claims
 import full_size
 import harness
 import workloads
@@ -35,11 +39,11 @@ def ingest_seconds(model: str, verifier: str, sessions: list[workloads.Turns], w
         extractions = client.query("MATCH (t:Turn {user_id: 'ada'}) RETURN t.extraction AS json")
         relations = sum(row["json"].count('"head":') for row in extractions)
         words = workloads.word_count(sessions)
-        print(
-            f"Verifier {verifier}: {relations} relations in {words} words, {scored_pairs(url) - pairs_before:.0f} pairs"
-        )
-    if relations < words * RELATIONS_PER_WORD * 0.75:
-        raise SystemExit("The extractor found too few relations for this to show anything.")
+        supplied = claims.read_claims("tuning")[: max(0, round(words * RELATIONS_PER_WORD) - relations)]
+        turns = [claim.turn | {"id": number} for number, claim in enumerate(supplied)]
+        seconds += harness.timed(partial(client.ingest, verify=verifier != OFF), "ada", "claims", turns)
+        pairs = scored_pairs(url) - pairs_before
+    print(f"Verifier {verifier}: {words} words, {relations} relations found, {len(turns)} supplied, {pairs:.0f} pairs")
     return seconds
 
 
@@ -60,7 +64,7 @@ def main() -> None:
     all_sessions = workloads.sessions()
     sessions, warm_up = all_sessions[:SESSIONS], all_sessions[-1][:2]
     ontology = starting_catalog("default").active
-    with full_size.checkpoint(name, ontology, workloads.texts(sessions), RELATIONS_PER_WORD) as model:
+    with full_size.checkpoint(name, ontology, workloads.texts(sessions)) as model:
         without = ingest_seconds(str(model.folder), OFF, sessions, warm_up)
         verified = ingest_seconds(str(model.folder), Settings.from_env().verifier, sessions, warm_up)
     harness.conclude([harness.report("An ingest, without and with the verifier", without, verified, MAX_RATIO)])
