@@ -4,7 +4,7 @@ python benchmarks/claims.py [--half tuning]
 
 claims.csv points at claims about the user in LongMemEval's user turns, made as the default model makes them: the user
 is paired with each mention, under every relation that its type allows. They were model-labelled before any was scored,
-and are split by conversation. The rules, the statements and the thresholds were tuned on one half, and this reports
+and are split by conversation. The rules, the statements and the thresholds were tuned on one part, and this reports
 the other. It needs the verifier, and no extractor.
 """
 
