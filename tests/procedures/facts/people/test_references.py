@@ -1,6 +1,8 @@
 """Who is meant within a session."""
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from tests.support.hosts import Embedded
 from tests.support.people import about, converse, in_sessions, workers
@@ -155,3 +157,44 @@ def test_a_name_in_lowercase_is_the_same_entity_and_is_spelt_with_its_capitals(m
 def test_a_description_stays_in_its_session(memory, marked):
     in_sessions(memory, marked, marked)
     assert len(memory.picture().entities()) == 2
+
+
+PIECES = [
+    "my ",
+    "My ",
+    "wife",
+    "sister",
+    "'s ",
+    ", ",
+    " is ",
+    "Anna",
+    " Holm",
+    "she",
+    "he",
+    " ",
+    "\n",
+    '"',
+    "İ",
+    "ß",
+    "ex-",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck))
+@given(
+    texts=st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join), max_size=3), data=st.data()
+)
+def test_any_spans_in_any_text_leave_no_copy_once_the_first_turn_is_forgotten(memory, texts, data):
+    memory.clear()
+    turns = [about("I met [Zelda Quill].", id="first")]
+    for number, text in enumerate(texts):
+        offsets = st.integers(0, len(text))
+        ranges = data.draw(st.lists(st.tuples(offsets, offsets, st.sampled_from(["Person", "Pet"])), max_size=4))
+        spans = [
+            {"label": label, "start": start, "end": end} for start, end, label in ranges if text[start:end].strip()
+        ]
+        turns.append({"id": number, "text": text, "entities": spans})
+    memory.call("ingest", "ada", "s", [*turns, about(SHE_WORKS)])
+    memory.call("forget", "ada", "s", {"turn_ids": ["first"]})
+    assert "Zelda" not in str([node.properties for node in memory.picture().nodes()])
+    assert memory.check("ada") == {}
