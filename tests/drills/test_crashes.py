@@ -47,9 +47,7 @@ class Restartable(ExitStack):
 def test_the_graph_ends_as_a_direct_ingest_of_the_committed_messages(stand_in, tmp_path):
     if not temp_servers.find_memgraph():
         pytest.skip("needs `memgraph` on PATH")
-    (fixed := tmp_path / "fixed.yaml").write_text(
-        "derive: off\n" + bundled("core").split("\n", 2)[2] + bundled("default").split("entity_types:\n")[1]
-    )
+    (fixed := tmp_path / "fixed.yaml").write_text(bundled("default").replace("derive: extend", "derive: off"))
     ports = temp_servers.free_port(), temp_servers.free_port()
     settings = {"HYGM_DEFAULT_ONTOLOGY": str(fixed), "HYGM_SIDECAR_URL": f"http://127.0.0.1:{ports[0]}"}
     flags = [*DURABLE, "--data-recovery-on-startup", f"--data-directory={tmp_path / 'data'}"]
