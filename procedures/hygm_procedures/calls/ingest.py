@@ -190,9 +190,10 @@ def extract(context: Context, user: object, turns: object, options: object = Non
     extracted_turns = resolve_references(version.catalog.known, extracted_turns)
     extracted_turns, _ = add_details(context, version.catalog, extracted_turns)
     vocabulary = Vocabulary(version.catalog, lambda _: version.catalog)
+    corrections = Corrections((), vocabulary, people)
     rows: list[Extracted] = []
     for turn in extracted_turns:
-        turn_facts = build_facts(turn, vocabulary, Corrections((), vocabulary, people))
+        turn_facts = build_facts(turn, vocabulary, corrections)
         rows += _fact_rows(turn_facts, turn.position)
         rows += _lone_entity_rows(turn_facts, turn.position)
     return rows

@@ -23,8 +23,8 @@ def judge_turns(context: Context, ontology: Ontology, turns: Sequence[Turn], *, 
         context.graph.check_abort()
         text = TurnText(turn.text, ontology)
         extractions[index] = judge_by_rules(text, turn.extraction)
-        has_questions = turn.extraction.relations or questions_about_names(text, turn.extraction)
-        if has_questions and (verify_supplied or turn.extraction.origin == "model"):
+        needs_verifying = verify_supplied or turn.extraction.origin == "model"
+        if needs_verifying and (turn.extraction.relations or questions_about_names(text, turn.extraction)):
             to_verify[index] = text, extractions[index]
 
     for index, extraction in zip(

@@ -117,8 +117,9 @@ class Corrector:
         """Store the user's new list of corrections, and bring the turns of these spans in line with it."""
         self._memory.stored.corrections = corrections
         turns = [span.turn for span in spans]
-        turns += self._turns_with_names_merged_differently(Corrections(corrections, self._vocabulary))
-        turns += self._turns_with_corrected_relatives(Corrections(corrections, self._vocabulary))
+        new_corrections = Corrections(corrections, self._vocabulary)
+        turns += self._turns_with_names_merged_differently(new_corrections)
+        turns += self._turns_with_corrected_relatives(new_corrections)
         relabel_turns(self._memory, self._vocabulary, turns, self._trash)
 
     def _turns_with_names_merged_differently(self, new_corrections: Corrections) -> Iterator[Node]:

@@ -208,10 +208,16 @@ def without_copies(turn: Turn, texts_by_turn_id: dict[Id, str], ontology: Ontolo
     Such a span gets the meaning that its own turn alone gives it, if any.
     """
     spans = list(turn.extraction.entities)
+    stale = [index for index, span in enumerate(spans) if _has_lost_its_source(span.meaning, texts_by_turn_id)]
+    if not stale:
+        return turn
     spans_alone = References(ontology).resolve(turn).extraction.entities
-    for index, span in enumerate(spans):
-        if span.meaning is None or span.meaning.turn_id is None or span.meaning.turn_id not in texts_by_turn_id:
-            continue
-        if span.meaning.words not in texts_by_turn_id[span.meaning.turn_id]:
-            spans[index] = spans_alone[index]
+    for index in stale:
+        spans[index] = spans_alone[index]
     return replace(turn, extraction=turn.extraction.replace(entities=tuple(spans)))
+
+
+def _has_lost_its_source(meaning: Meaning | None, texts_by_turn_id: dict[Id, str]) -> bool:
+    if meaning is None or meaning.turn_id is None or meaning.turn_id not in texts_by_turn_id:
+        return False
+    return meaning.words not in texts_by_turn_id[meaning.turn_id]
