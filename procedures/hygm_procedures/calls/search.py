@@ -31,7 +31,7 @@ def search(
     """Return the items that bear on the query, best first. There are enough to fill the options' limits."""
     ranking = Ranking(index, _scope(options))
     nearness = _nearness(index, ranking, analyzer, query, options)
-    wording = query if nearness is None else periods.without_relative_phrases(query)
+    wording = _wording(query, found_its_time=nearness is not None)
     corrections = memory.corrections(vocabulary)
     question = Question.of(wording, vocabulary.adopted, corrections)
     if "facts" not in options.signals:
@@ -60,6 +60,15 @@ def search(
         if len(items) >= options.limit or sum(len(item.text) for item in items) >= options.max_chars:
             break
     return items
+
+
+def _wording(query: str, *, found_its_time: bool) -> str:
+    """Return the words to search for. Those that only say how long ago would match turns about any other subject."""
+    if found_its_time:
+        return periods.without_relative_phrases(query)
+    if asks_only_about_a_time(query, name_words=()):
+        return query
+    return periods.without_counted_phrases(query)
 
 
 def _batches(hits: list[Hit], options: RecallOptions) -> tuple[list[Hit], list[Hit]]:

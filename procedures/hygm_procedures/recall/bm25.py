@@ -14,8 +14,7 @@ SESSION_LENGTH_PENALTY = 0.75
 
 def bm25(occurrences: Occurrences, lengths: Floats, in_scope: Mask, length_penalty: float) -> Floats:
     """Return each document's score. `lengths` and `in_scope` have an item for each, and only those in scope count."""
-    counted = in_scope[occurrences.documents]
-    terms, documents, counts = (array[counted] for array in occurrences)
+    terms, documents, counts = occurrences.where(in_scope[occurrences.documents])
     if len(terms) == 0:
         return np.zeros(len(lengths))
     documents_with_term = np.bincount(terms)[terms]
@@ -25,11 +24,10 @@ def bm25(occurrences: Occurrences, lengths: Floats, in_scope: Mask, length_penal
     return np.asarray(np.bincount(documents, weights=term_scores, minlength=len(lengths)), np.float64)
 
 
-def sum_by_session(occurrences: Occurrences, in_scope: Mask, session_of_passage: Integers) -> Occurrences:
-    """Turn occurrences in passages into occurrences in sessions, by adding up the counts of the passages in scope."""
-    counted = in_scope[occurrences.documents]
-    terms, passages, counts = (array[counted] for array in occurrences)
+def sum_by_session(occurrences: Occurrences, shares: Floats, session_of_passage: Integers) -> Occurrences:
+    """Turn occurrences in passages into occurrences in sessions, by adding up each passage's share of its counts."""
+    terms, passages, counts = occurrences.where(shares[occurrences.documents] > 0)
     # Each pair of a term and a session is packed into one number, which np.unique can group quickly.
     pairs, pair_of_occurrence = np.unique((terms << 32) + session_of_passage[passages], return_inverse=True)
-    sums = np.bincount(pair_of_occurrence, weights=counts).astype(np.int64)
+    sums = np.asarray(np.bincount(pair_of_occurrence, weights=counts * shares[passages]), np.float64)
     return Occurrences(terms=pairs >> 32, documents=pairs & 0xFFFF_FFFF, counts=sums)

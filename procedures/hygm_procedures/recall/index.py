@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hygm_procedures.recall.block import Block, Floats, Integers, Mask, PassageColumn, TurnColumn, run_starts
 
-WHOLE_PASSAGE_SHARE = 0.3
+WHOLE_PASSAGE_SHARE = 0.2
 
 
 class Occurrences(NamedTuple):
@@ -19,8 +19,12 @@ class Occurrences(NamedTuple):
     """The term's position in the list that was searched for."""
     documents: Integers
     """The number of a passage, or of a session, that has the term."""
-    counts: Integers
+    counts: Floats
     """How often the document has the term."""
+
+    def where(self, kept: Mask) -> "Occurrences":
+        """Return the occurrences that the mask keeps."""
+        return Occurrences(self.terms[kept], self.documents[kept], self.counts[kept])
 
 
 class Index:
@@ -60,6 +64,17 @@ class Index:
         return numbers
 
     @cached_property
+    def session_of_passage(self) -> Integers:
+        """For each passage, the number of its session."""
+        return self.session_of_turn[self.turn_of_passage]
+
+    def turn_lengths(self) -> Integers:
+        """Return for each turn the number of characters up to the end of its last passage."""
+        lengths = np.zeros(len(self.turns), np.int64)
+        np.maximum.at(lengths, self.turn_of_passage, self.passages[:, PassageColumn.END].astype(np.int64))
+        return lengths
+
+    @cached_property
     def adjacent_turns(self) -> tuple[Integers, Integers]:
         """Two parallel arrays: each turn that another follows directly in its session, and that other turn."""
         # A place is a session and a position in one number. Sessions are far apart, so places of two never touch.
@@ -71,7 +86,7 @@ class Index:
     def occurrences(self, terms: list[int]) -> Occurrences:
         """Return where the terms occur among the passages."""
         if not terms:
-            return Occurrences(*np.zeros((3, 0), np.int64))
+            return Occurrences(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
         term_array = np.array(terms, np.uint32)
         # In a block, each term's postings are one run of columns. These have a row for each block.
         lefts, rights = np.empty((2, len(self._blocks), len(terms)), np.int64)
@@ -86,7 +101,7 @@ class Index:
             runs.append(self._blocks[block_number].postings[1:, start:end])
         rows_in_block, counts = np.concatenate(runs, axis=1).astype(np.int64)
         rows = rows_in_block + np.repeat(self._first_passages[block_numbers], ends - starts)
-        return Occurrences(np.repeat(term_positions, ends - starts), rows, counts)
+        return Occurrences(np.repeat(term_positions, ends - starts), rows, counts.astype(np.float64))
 
     def cosines(self, model: str, vector: NDArray[np.float32]) -> Floats:
         """Return each passage's cosine to a unit vector, or NaN if this model has not embedded it.

@@ -42,7 +42,8 @@ _PHRASE = re.compile(
     rf"|(?<!the )(?<!my )(?:last|this past) (?:weekend|week|month|year|{_WEEKDAY}|{_MONTH})"
     r"|this (?:week|month|year)"
     r"|(?P<weekend>(?:this|(?:at|on|over) the) weekend)"
-    rf"|(?<!next )(?<!every )(?:(?:on|this) )?(?P<weekday>{_WEEKDAY})"
+    # "on Saturday", but not a habit, such as "on Saturday mornings".
+    rf"|(?<!next )(?<!every )(?:(?:on|this) )?(?P<weekday>{_WEEKDAY})(?! (?:morning|afternoon|evening|night)s)"
     rf"|(?:a couple of|\w+) (?P<unit>{_UNIT})s? ago"
     # "2023-05-03", "3 May", "May 3rd, 2023", "May 2023", "in May" or "in 2023"
     rf"|(?P<calendar>\d{{4}}-\d\d-\d\d|(?:{_DAY} (?:of )?(?:{_MONTH})|(?:{_MONTH}) {_DAY})(?:,? \d{{4}})?"
@@ -88,8 +89,12 @@ def without_phrases(text: str) -> str:
 
 def without_relative_phrases(text: str) -> str:
     """Return the text without words such as "this week", which meant other days in the turns that have them."""
-    remainder = _PHRASE.sub(lambda phrase: phrase[0] if phrase["calendar"] else "", text)
-    return re.sub(r" +(?=[ ,.?!])", "", remainder).strip()
+    return _tidied(_PHRASE.sub(lambda phrase: phrase[0] if phrase["calendar"] else "", text))
+
+
+def without_counted_phrases(text: str) -> str:
+    """Return the text without words such as "two weeks ago". Unlike "Yesterday", those are never the name of a song."""
+    return _tidied(_PHRASE.sub(lambda phrase: "" if phrase["unit"] or phrase["length"] else phrase[0], text))
 
 
 def nearness(index: Index, period: Period, zone: tzinfo | None) -> Floats:
@@ -107,6 +112,11 @@ def nearness(index: Index, period: Period, zone: tzinfo | None) -> Floats:
     # A longer date counts by the share of it that is in the period, so "in 2023" says little about one day.
     np.maximum.at(result, passages, shared_days / (last_days - first_days + 1).clip(min=1))
     return result
+
+
+def _tidied(text: str) -> str:
+    """Return the text without the spaces that taking a phrase out has left over."""
+    return re.sub(r" +(?=[ ,.?!])", "", text).strip()
 
 
 def _recent_period(phrase: Phrase, today: date) -> Period | None:

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hygm_procedures.api.sidecar_messages import Calibration
-from hygm_procedures.recall import signals
+from hygm_procedures.recall import borrowing, signals
 from hygm_procedures.recall.block import Floats, Integers, Mask, PassageColumn, TurnColumn
 from hygm_procedures.recall.bm25 import PASSAGE_LENGTH_PENALTY, SESSION_LENGTH_PENALTY, bm25, sum_by_session
 from hygm_procedures.recall.index import Index
@@ -29,15 +29,12 @@ from hygm_procedures.recall.words import stems
 
 # These were chosen on the tuning halves of benchmarks/recall.py. Meaning has the weight 1.
 WORDS_WEIGHT = 0.35
-SESSION_WORDS_WEIGHT = 0.3
+SESSION_WORDS_WEIGHT = 0.45
 """A session's words count because the words of a question are often spread over several turns."""
-SESSION_BEST_WEIGHT = 0.3
-PREVIOUS_TURN_WEIGHT = 0.15
-QUESTION_WEIGHT = 0.45
-"""This takes the place of `PREVIOUS_TURN_WEIGHT` when the previous turn asks something."""
-NEXT_TURN_WEIGHT = 0.15
 
 ASSISTANT_FACTOR = 0.5
+ASSISTANT_SHARE = 0.2
+"""How much the assistant's passages count as context. Its long answers have something for almost any question."""
 OTHER_SPEAKER_FACTOR = 0.7
 """What is left of a passage's score when the question names a speaker, and somebody else said it."""
 SPEAKER_BONUS = 0.1
@@ -80,7 +77,7 @@ class Ranking:
         self._visible_turns = scope.visible_turns(index)
         self._wanted_turns = self._visible_turns & scope.wanted_turns(index)
         self._visible = self._visible_turns[index.turn_of_passage]
-        self._session = index.session_of_turn[index.turn_of_passage]
+        self._session = index.session_of_passage
         count = len(index.passages)
         self._matched = np.zeros(count, np.bool_)
         self._has_meaning = False
@@ -90,11 +87,12 @@ class Ranking:
         self._words_found = np.zeros(count, np.int64)
         self._own_scores = np.zeros(count)
         self._session_scores = np.zeros(count)
+        self._context_shares = self._visible.astype(np.float64)
         self._factors = np.ones(count)
         self._bonuses = np.zeros(count)
 
     def add_words(self, terms: list[int]) -> None:
-        """Add the scores for these word terms, both in each passage and in its whole session."""
+        """Add the scores for these word terms, in each passage and in its session. Call `prefer_people` first."""
         occurrences = self._index.occurrences(terms)
         lengths = np.where(self._visible, self._index.passages[:, PassageColumn.LENGTH], 0.0)
         scores = bm25(occurrences, lengths, self._visible, PASSAGE_LENGTH_PENALTY)
@@ -104,8 +102,8 @@ class Ranking:
             self._has_a_clear_match = True
         self._own_scores += WORDS_WEIGHT * signals.standardised_words(scores, self._visible)
 
-        session_lengths = np.asarray(np.bincount(self._session, weights=lengths), np.float64)
-        in_sessions = sum_by_session(occurrences, self._visible, self._session)
+        session_lengths = np.asarray(np.bincount(self._session, weights=lengths * self._context_shares), np.float64)
+        in_sessions = sum_by_session(occurrences, self._context_shares, self._session)
         scores = bm25(in_sessions, session_lengths, session_lengths > 0, SESSION_LENGTH_PENALTY)
         self._session_scores += (
             SESSION_WORDS_WEIGHT * signals.standardised_words(scores, session_lengths > 0)[self._session]
@@ -153,7 +151,9 @@ class Ranking:
     def prefer_people(self) -> None:
         """Lower the assistant's passages, unless the question names their speaker. Call `prefer_speakers` first."""
         by_assistant = (self._index.turns[:, TurnColumn.ROLE] == value_hash("assistant"))[self._index.turn_of_passage]
-        self._factors[by_assistant & ~self._by_named_speaker] *= ASSISTANT_FACTOR
+        lowered = by_assistant & ~self._by_named_speaker
+        self._factors[lowered] *= ASSISTANT_FACTOR
+        self._context_shares[lowered] *= ASSISTANT_SHARE
 
     def prefer_period(self, nearness: Floats, *, asks_only_about_it: bool) -> None:
         """Prefer the passages that are near the question's time. If it asks about nothing else, they all match."""
@@ -229,7 +229,9 @@ class Ranking:
 
     def _scores(self) -> Floats:
         own_scores = np.where(self._visible, self._own_scores, 0)
-        scores = own_scores + self._borrowed_scores(own_scores) + self._session_scores
+        scores = own_scores + self._session_scores
+        scores += borrowing.from_neighbours(self._index, own_scores, self._context_shares)
+        scores += borrowing.from_session(self._index, own_scores, self._context_shares)
         scores /= scores[self._visible].max() or 1
         said_at = self._index.turns[self._index.turn_of_passage, TurnColumn.AT]
         first, last = said_at[self._visible].min(), said_at[self._visible].max()
@@ -240,21 +242,6 @@ class Ranking:
             is_theirs = self._by_named_speaker | is_about_them
             scores = np.where(is_theirs, scores + SPEAKER_BONUS, scores * OTHER_SPEAKER_FACTOR)
         return np.asarray(scores * self._factors * (1 + RECENCY_GAIN * recency) + self._bonuses, np.float64)
-
-    def _borrowed_scores(self, own_scores: Floats) -> Floats:
-        """Return what each passage gets from the best passages of the turns beside its own, and of its session."""
-        index = self._index
-        best_of_turn = np.zeros(len(index.turns))
-        np.maximum.at(best_of_turn, index.turn_of_passage, own_scores)
-        best_of_session = np.zeros(len(index.turns))
-        np.maximum.at(best_of_session, index.session_of_turn, best_of_turn)
-
-        borrowed = SESSION_BEST_WEIGHT * best_of_session[index.session_of_turn]
-        earlier, later = index.adjacent_turns
-        weights = np.where(index.turns[earlier, TurnColumn.ASKS], QUESTION_WEIGHT, PREVIOUS_TURN_WEIGHT)
-        borrowed[later] += weights * best_of_turn[earlier]
-        borrowed[earlier] += NEXT_TURN_WEIGHT * best_of_turn[later]
-        return borrowed[index.turn_of_passage]
 
 
 def reranked(hits: list[Hit], scores: list[float]) -> list[Hit]:

@@ -86,6 +86,21 @@ def test_the_users_words_come_first_unless_the_question_is_about_the_assistants(
     assert [row["role"] for row in host.rows("recall", "ada", "Which hotel did you suggest?")] == ["assistant", "user"]
 
 
+def test_the_assistants_words_lift_their_session_less_than_another_persons(host):
+    for month, role, own in [(1, "participant", "My kayak leaks badly."), (2, "assistant", "I hired a red kayak.")]:
+        turns = [said("Kayaks tip over easily.", role=role), said("Soup is ready."), said(own)]
+        host.call("ingest", "ada", month, [turn | {"at": f"2024-{month:02}-01"} for turn in turns])
+    assert found(host, "kayak", roles="user") == ["My kayak leaks badly.", "I hired a red kayak."]
+
+
+def test_how_long_ago_is_not_searched_for_as_words_unless_nothing_else_is_asked(host):
+    tell(host, "I ran a triathlon.", "Two weeks ago the boiler broke.", "Yesterday is my favourite song.")
+    options = {"now": "2025-06-12T10:00:00Z", "signals": ["words"]}
+    assert found(host, "How was the triathlon two weeks ago?", **options) == ["I ran a triathlon."]
+    assert found(host, "two weeks ago", **options) == ["Two weeks ago the boiler broke."]
+    assert found(host, "Who sang Yesterday?", **options) == ["Yesterday is my favourite song."]
+
+
 def test_a_fact_is_shown_in_its_latest_words_and_the_earlier_ones_follow(host):
     ten, ninety = (f"[I|User] love [chess|Topic] and have won {count} games." for count in (10, 90))
     tell(host, stating(ninety, "likes", "2024-05-01"), stating(ten, "likes", "2024-01-01"))

@@ -31,6 +31,7 @@ def days_of(text, today=THURSDAY):
         ("last week", "2025-06-02 2025-06-08"),
         ("over the weekend", "2025-06-07 2025-06-08"),
         ("on Tuesday", "2025-06-10 2025-06-10"),
+        ("on Tuesday night", "2025-06-10 2025-06-10"),
         ("friday", "2025-06-06 2025-06-06"),
         ("last Monday", "2025-06-09 2025-06-09"),
         ("on 2025-02-04", "2025-02-04 2025-02-04"),
@@ -55,6 +56,7 @@ def test_a_phrase_names_its_days(phrase, days):
     [
         "What is on next Tuesday?",
         "What do I do on Tuesdays?",
+        "When do I get up on Saturday mornings?",
         "How was the last day of term?",
         "May I ask about 2031-01-01?",
         "What about 2025-13-45, or the past 9999 years?",
