@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import random
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -15,7 +14,6 @@ from workloads import public_file
 
 HAYSTACKS = "HYGM_HAYSTACKS"
 """The variable that names the folder `evaluations/data/lme_jsons` of the GitHub repository hussainzs/Memoria."""
-HELD_OUT_HAYSTACKS = 100
 _NO_ANSWER = 5
 _SESSIONS_IN_A_HAYSTACK = range(30, 100)
 
@@ -71,7 +69,7 @@ def _conversation(sample: dict[str, Any]) -> Haystack:
 
 
 def longmemeval() -> Iterator[Haystack]:
-    """Yield the real haystacks of a seeded sample of the held-out questions, which are every second one by id.
+    """Yield the real haystacks of the held-out questions, which are every second one by id.
 
     As in the set's own scoring of retrieval, the questions that have no answer are left out.
     """
@@ -82,7 +80,7 @@ def longmemeval() -> Iterator[Haystack]:
             paths[question_id] = path
     held_out = [question["question_id"] for question in questions()[1::2]]
     answerable = [question_id for question_id in held_out if question_id in paths and not question_id.endswith("_abs")]
-    for question_id in random.Random(0).sample(answerable, HELD_OUT_HAYSTACKS):
+    for question_id in answerable:
         yield _haystack(json.loads(paths[question_id].read_text(encoding="utf-8")))
 
 

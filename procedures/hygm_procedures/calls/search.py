@@ -44,9 +44,8 @@ def search(
         ranking.prefer_period(nearness, asks_only_about_it=asks_only_about_a_time(query, speakers_name))
     as_they_would_ask = in_the_first_person(wording, speakers_name) if speakers_name else wording
     meaning_failed = "meaning" in options.signals and not analyzer.add_meaning(as_they_would_ask, ranking)
-    if "words" in options.signals or meaning_failed:
-        ranking.add_words(question.word_terms())
-    ranking.add_facts(question.fact_terms())
+    word_terms = question.word_terms() if "words" in options.signals or meaning_failed else []
+    ranking.add_terms(word_terms, question.fact_terms())
 
     turns = FoundTurns(memory, vocabulary, corrections)
     hits = analyzer.rerank(query, list(ranking.best(2 * options.limit + _SPARE_HITS)), turns)

@@ -17,7 +17,7 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-LAYOUT = f"1/{STEMMER_VERSION}"
+LAYOUT = f"2/{STEMMER_VERSION}"
 """Is stored beside a block. Raise the number with any change to what one holds, and `reindex` builds them again."""
 
 # Estimates of the memory that a block takes beside its arrays.
@@ -58,7 +58,9 @@ def microseconds(at: datetime) -> int:
 
 def run_starts(rows: NDArray[np.integer]) -> Integers:
     """Return where each run of equal numbers starts."""
-    return np.flatnonzero(np.diff(rows, prepend=-1))
+    is_start = np.ones(len(rows), np.bool_)
+    is_start[1:] = rows[1:] != rows[:-1]
+    return np.flatnonzero(is_start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,26 +85,37 @@ class Block:
     """How many turns have vectors from format 1."""
     turns: Integers
     passages: NDArray[np.int32]
-    postings: NDArray[np.uint32]
-    """Three rows: terms in sorted order, a passage that has the term, and how often it does."""
+    terms: NDArray[np.uint32]
+    """Each term of the passages once, in sorted order."""
+    term_bounds: NDArray[np.int32]
+    """The postings of the term at position `n` are the rows from `term_bounds[n]` up to `term_bounds[n + 1]`."""
+    postings: NDArray[np.int32]
+    """A row for each passage that has a term: the passage, and how often it has the term."""
     days: NDArray[np.int32]
     """A row for each date that a passage is about: the passage, and the first and last day as ordinals."""
     tags: Integers
     """A row for each tag of each turn: the turn's row, and the tag's hash."""
     embeddings: dict[str, Embeddings]
     """The vectors, by the tag of their model."""
+    was_stored: bool = False
+    """Whether it was read from its text, rather than built from its turns."""
 
     @cached_property
     def size(self) -> int:
         """The approximate memory that the block takes, in bytes."""
-        arrays: list[NDArray[Any]] = [self.turns, self.passages, self.postings, self.days, self.tags]
+        arrays: list[NDArray[Any]] = [self.turns, self.passages, self.days, self.tags]
+        arrays += [self.terms, self.term_bounds, self.postings]
         for embeddings in self.embeddings.values():
             arrays += vars(embeddings).values()
         return sum(array.nbytes for array in arrays) + _BYTES_PER_KEY * len(self.keys) + _BYTES_PER_BLOCK
 
+    def postings_at(self, position: int) -> NDArray[np.int32]:
+        """Return the postings of the term at this position in `terms`."""
+        return self.postings[self.term_bounds.item(position) : self.term_bounds.item(position + 1)]
+
     def as_text(self) -> str:
         """Return the block as it is stored. Reading that is many times as fast as building it from its turns."""
-        parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        parts = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "was_stored"}
         parts["embeddings"] = {model: vars(embeddings) for model, embeddings in self.embeddings.items()}
         return json.dumps(parts, default=_array_as_json)
 
@@ -114,7 +127,7 @@ class Block:
         try:
             parts = json.loads(text, object_hook=_array_from_json)
             embeddings = {model: Embeddings(**arrays) for model, arrays in parts.pop("embeddings").items()}
-            return cls(**parts, embeddings=embeddings)
+            return cls(**parts, embeddings=embeddings, was_stored=True)
         except (AttributeError, LookupError, TypeError, ValueError):
             return None
 

@@ -82,12 +82,15 @@ class _BlockBuilder:
 
     def block(self) -> Block:
         postings = np.array(sorted(self._postings), np.uint32).reshape(-1, 3)
+        terms, first_postings = np.unique(postings[:, 0], return_index=True)
         return Block(
             keys=self._keys,
             outdated_turns=self._outdated_turns,
             turns=np.array(self._turns, np.int64).reshape(-1, len(TurnColumn)),
             passages=np.array(self._passages, np.int32).reshape(-1, len(PassageColumn)),
-            postings=np.ascontiguousarray(postings.T),
+            terms=terms,
+            term_bounds=np.append(first_postings, len(postings)).astype(np.int32),
+            postings=postings[:, 1:].astype(np.int32),
             days=np.array(self._days, np.int32).reshape(-1, 3),
             tags=np.array(self._tags, np.int64).reshape(-1, 2),
             embeddings={model: self._embeddings(model) for model in self._vectors},

@@ -33,7 +33,7 @@ def from_neighbours(index: Index, scores: Floats, shares: Floats) -> Floats:
     asks = index.turns[earlier, TurnColumn.ASKS]
 
     borrowed = np.zeros(len(index.turns))
-    borrowed[later] += np.where(asks, QUESTION_WEIGHT * lent_by_question, PREVIOUS_TURN_WEIGHT * lent[earlier])
+    borrowed[later] = np.where(asks, QUESTION_WEIGHT * lent_by_question, PREVIOUS_TURN_WEIGHT * lent[earlier])
     borrowed[earlier] += NEXT_TURN_WEIGHT * lent[later]
     return borrowed[index.turn_of_passage]
 

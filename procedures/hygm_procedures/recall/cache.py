@@ -25,13 +25,19 @@ class BlockCache:
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._lock = threading.RLock()
 
-    def get(self, key: str, stamp: str, build: Callable[[], Block], max_bytes: float) -> Block:
-        """Return the cached block with this key and stamp, or else build it and cache it."""
+    def find(self, key: str, stamp: str) -> Block | None:
+        """Return the cached block with this key and stamp, or None."""
         with self._lock:
             entry = self._entries.get(key)
-            if entry is not None and entry.stamp == stamp:
-                self._entries.move_to_end(key)
-                return entry.block
+            if entry is None or entry.stamp != stamp:
+                return None
+            self._entries.move_to_end(key)
+            return entry.block
+
+    def get(self, key: str, stamp: str, build: Callable[[], Block], max_bytes: float) -> Block:
+        """Return the cached block with this key and stamp, or else build it and cache it."""
+        if cached := self.find(key, stamp):
+            return cached
         block = build()
         with self._lock:
             self.drop(key)

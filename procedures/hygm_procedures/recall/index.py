@@ -60,8 +60,11 @@ class Index:
     @cached_property
     def session_of_turn(self) -> Integers:
         """For each turn, a number from 0 that the turns of its session share."""
-        _, numbers = np.unique(self.turns[:, TurnColumn.SESSION], return_inverse=True)
-        return numbers
+        # A session's turns are mostly next to each other, so only the first of each run is sorted.
+        sessions = self.turns[:, TurnColumn.SESSION]
+        starts = run_starts(sessions)
+        _, numbers = np.unique(sessions[starts], return_inverse=True)
+        return np.repeat(numbers, np.diff(starts, append=len(sessions)))
 
     @cached_property
     def session_of_passage(self) -> Integers:
@@ -87,21 +90,22 @@ class Index:
         """Return where the terms occur among the passages."""
         if not terms:
             return Occurrences(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
-        term_array = np.array(terms, np.uint32)
-        # In a block, each term's postings are one run of columns. These have a row for each block.
-        lefts, rights = np.empty((2, len(self._blocks), len(terms)), np.int64)
+        # Sorted terms are found sooner. These two arrays have a row for each block, and a column for each term.
+        order = np.argsort(terms)
+        sorted_terms = np.array(terms, np.uint32)[order]
+        positions = np.zeros((len(self._blocks), len(terms)), np.int64)
+        terms_there = np.full(positions.shape, -1)
         for number, block in enumerate(self._blocks):
-            sorted_terms = block.postings[0]
-            lefts[number] = sorted_terms.searchsorted(term_array)
-            rights[number] = sorted_terms.searchsorted(term_array, "right")
-        block_numbers, term_positions = np.nonzero(rights > lefts)
-        starts, ends = lefts[block_numbers, term_positions], rights[block_numbers, term_positions]
-        runs = [np.zeros((2, 0), np.uint32)]
-        for block_number, start, end in zip(block_numbers.tolist(), starts.tolist(), ends.tolist(), strict=True):
-            runs.append(self._blocks[block_number].postings[1:, start:end])
-        rows_in_block, counts = np.concatenate(runs, axis=1).astype(np.int64)
-        rows = rows_in_block + np.repeat(self._first_passages[block_numbers], ends - starts)
-        return Occurrences(np.repeat(term_positions, ends - starts), rows, counts.astype(np.float64))
+            if len(block.terms):
+                positions[number] = block.terms.searchsorted(sorted_terms)
+                terms_there[number] = block.terms.take(positions[number], mode="clip")
+        block_numbers, columns = np.nonzero(terms_there == sorted_terms)
+        found = zip(block_numbers.tolist(), positions[block_numbers, columns].tolist(), strict=True)
+        runs = [self._blocks[number].postings_at(position) for number, position in found]
+        run_lengths = [len(run) for run in runs]
+        rows_in_block, counts = np.concatenate([np.zeros((0, 2), np.int32), *runs]).T
+        rows = rows_in_block + np.repeat(self._first_passages[block_numbers], run_lengths)
+        return Occurrences(np.repeat(order[columns], run_lengths), rows, counts.astype(np.float64))
 
     def cosines(self, model: str, vector: NDArray[np.float32]) -> Floats:
         """Return each passage's cosine to a unit vector, or NaN if this model has not embedded it.
@@ -109,21 +113,26 @@ class Index:
         That blends the cosine of its closest piece with that of all its pieces together.
         """
         cosines = np.full(len(self.passages), np.nan)
-        passages, products, norms, whole_norms = [], [], [], []
+        of_model, first_passages = [], []
         for block, first_passage in zip(self._blocks, self._first_passages.tolist(), strict=False):
             embeddings = block.embeddings.get(model)
             if embeddings is not None and embeddings.vectors.shape[1] == len(vector):
-                passages.append(embeddings.passages + first_passage)
-                products.append(embeddings.vectors.astype(np.float32) @ vector)
-                norms.append(embeddings.norms)
-                whole_norms.append(embeddings.whole_norms)
-        if passages:
-            passage_of_piece = np.concatenate(passages)
-            first_pieces = run_starts(passage_of_piece)
-            piece_products = np.concatenate(products)
-            closest = np.maximum.reduceat(piece_products / np.concatenate(norms), first_pieces)
-            whole = np.add.reduceat(piece_products, first_pieces) / np.concatenate(whole_norms)
-            cosines[passage_of_piece[first_pieces]] = (1 - WHOLE_PASSAGE_SHARE) * closest + WHOLE_PASSAGE_SHARE * whole
+                of_model.append(embeddings)
+                first_passages.append(first_passage)
+        if not of_model:
+            return cosines
+
+        passage_of_piece = np.repeat(first_passages, [len(embeddings.passages) for embeddings in of_model])
+        passage_of_piece += np.concatenate([embeddings.passages for embeddings in of_model])
+        norms = np.concatenate([embeddings.norms for embeddings in of_model])
+        whole_norms = np.concatenate([embeddings.whole_norms for embeddings in of_model])
+        products = np.concatenate([embeddings.vectors.astype(np.float32) @ vector for embeddings in of_model])
+
+        closest = np.full(len(cosines), -np.inf, np.float32)
+        np.maximum.at(closest, passage_of_piece, products / norms)
+        embedded = np.flatnonzero(closest > -np.inf)
+        whole = np.bincount(passage_of_piece, weights=products)[embedded] / whole_norms
+        cosines[embedded] = (1 - WHOLE_PASSAGE_SHARE) * closest[embedded] + WHOLE_PASSAGE_SHARE * whole
         return cosines
 
     def days(self) -> tuple[Integers, Integers, Integers]:

@@ -21,7 +21,7 @@ from hygm_procedures.api.sidecar_messages import Calibration
 from hygm_procedures.recall import borrowing, signals
 from hygm_procedures.recall.block import Floats, Integers, Mask, PassageColumn, TurnColumn
 from hygm_procedures.recall.bm25 import PASSAGE_LENGTH_PENALTY, SESSION_LENGTH_PENALTY, bm25, sum_by_session
-from hygm_procedures.recall.index import Index
+from hygm_procedures.recall.index import Index, Occurrences
 from hygm_procedures.recall.periods import NEAR
 from hygm_procedures.recall.scope import Scope
 from hygm_procedures.recall.terms import speaker_hash, term_hash, value_hash
@@ -91,14 +91,21 @@ class Ranking:
         self._factors = np.ones(count)
         self._bonuses = np.zeros(count)
 
-    def add_words(self, terms: list[int]) -> None:
-        """Add the scores for these word terms, in each passage and in its session. Call `prefer_people` first."""
-        occurrences = self._index.occurrences(terms)
+    def add_terms(self, word_terms: list[int], fact_terms: list[int]) -> None:
+        """Add the scores for the question's words, and for its names and relations. Call `prefer_people` first."""
+        # Every search visits every block, so one search serves both.
+        occurrences = self._index.occurrences(word_terms + fact_terms)
+        is_word = occurrences.terms < len(word_terms)
+        self._add_words(occurrences.where(is_word), len(word_terms))
+        self._add_facts(occurrences.where(~is_word))
+
+    def _add_words(self, occurrences: Occurrences, word_count: int) -> None:
+        """Add the scores for words, both in each passage and in its whole session."""
         lengths = np.where(self._visible, self._index.passages[:, PassageColumn.LENGTH], 0.0)
         scores = bm25(occurrences, lengths, self._visible, PASSAGE_LENGTH_PENALTY)
         self._matched |= scores > 0
         self._words_found = np.bincount(occurrences.documents, minlength=len(scores))
-        if self.any_visible(self._words_found >= max(1, MIN_SHARE_OF_WORDS * len(terms))):
+        if self.any_visible(self._words_found >= max(1, MIN_SHARE_OF_WORDS * word_count)):
             self._has_a_clear_match = True
         self._own_scores += WORDS_WEIGHT * signals.standardised_words(scores, self._visible)
 
@@ -108,6 +115,13 @@ class Ranking:
         self._session_scores += (
             SESSION_WORDS_WEIGHT * signals.standardised_words(scores, session_lengths > 0)[self._session]
         )
+
+    def _add_facts(self, occurrences: Occurrences) -> None:
+        scores = bm25(occurrences, np.ones(len(self._visible)), self._visible, length_penalty=0)
+        if scores.any():
+            self._matched |= scores > 0
+            self._has_a_clear_match = True
+            self._bonuses += FACTS_BONUS * scores / scores.max()
 
     def add_meaning(self, model: str, vector: NDArray[np.float32], calibration: Calibration) -> int:
         """Add the scores for the question's embedding, and return how many passages in scope have none to compare."""
@@ -121,14 +135,6 @@ class Ranking:
                 self._has_a_clear_match = True
             self._own_scores[embedded] += signals.standardised_cosines(cosines, calibration)
         return int(self._visible.sum() - embedded.sum())
-
-    def add_facts(self, terms: list[int]) -> None:
-        """Add the scores for these terms of names and relations."""
-        scores = bm25(self._index.occurrences(terms), np.ones(len(self._visible)), self._visible, length_penalty=0)
-        if scores.any():
-            self._matched |= scores > 0
-            self._has_a_clear_match = True
-            self._bonuses += FACTS_BONUS * scores / scores.max()
 
     def prefer_speakers(self, words: list[str]) -> list[str]:
         """Prefer what was said by anyone with one of these words in their name.

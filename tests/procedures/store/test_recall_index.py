@@ -1,7 +1,11 @@
 """A closed shelf stores its block, and that copy never outlives what it was built from."""
 
+import re
+
 import pytest
 
+from hygm_procedures.recall.block import LAYOUT
+from hygm_procedures.recall.words import STEMMER_VERSION
 from hygm_procedures.store.recall import recall_index
 from hygm_procedures.store.recall.recall_index import CAPACITY, MAX_CHARACTERS, MOST_REBUILT
 from tests.support.hosts import Embedded
@@ -44,6 +48,20 @@ def test_a_first_question_reads_no_turn_of_a_closed_shelf(small_shelves, monkeyp
     assert (found(small_shelves, "dog"), read) == (["A spaniel"], ["filler 5"])
 
 
+@pytest.mark.parametrize("count", [6, 150], ids=["in one bucket", "in several buckets"])
+def test_a_warm_cache_gives_the_same_rows_when_the_listed_ids_lead_to_other_nodes(small_shelves, count):
+    host = small_shelves
+    host.call("ingest", "ada", "s", [said("A spaniel", id="first"), *fillers(count), said("A puppy", id="last")])
+    before = found(host, "dog")
+    for node in host.picture().nodes("Hygm"):
+        if children := node.properties.get("children"):
+            host.set(node, children=[child and child + 1 for child in children])
+        elif entries := node.properties.get("entries"):
+            host.set(node, entries=re.sub(r"(?<= )\d{1,6}(?= )", lambda node_id: str(int(node_id[0]) + 1), entries))
+    assert found(host, "dog") == before
+    assert sorted(before) == ["A puppy", "A spaniel"]
+
+
 def test_long_turns_close_a_shelf_early(sidecar):
     host = Embedded(HYGM_SIDECAR_URL=sidecar.url)
     host.call("ingest", "ada", "s", [said("Some words. " * (MAX_CHARACTERS // 20), id=number) for number in range(3)])
@@ -75,7 +93,7 @@ def test_a_block_from_another_stemmer_is_not_used_and_reindex_replaces_it(small_
     host = small_shelves
     host.call("ingest", "ada", "s", [said("A spaniel"), *fillers(4)])
     first, second = sorted(stored_blocks(host), key=lambda shelf: shelf.id)
-    host.set(first, layout="1/2.2.0", block=second.properties["block"])
+    host.set(first, layout=LAYOUT.replace(STEMMER_VERSION, "2.2.0"), block=second.properties["block"])
     assert (found(host, "spaniel"), host.check("ada")) == (["A spaniel"], {})
     host.call("reindex", "ada")
     assert first.properties["block"] in [shelf.properties["block"] for shelf in stored_blocks(host)]

@@ -130,16 +130,18 @@ class KeyIndex:
 
     def walk_without_rebuilding(self, prefix: str = "", after: str = "") -> Iterator[tuple[str, Node]]:
         """Walk as `walk` does, but raise `StaleIdError` instead of rebuilding, which holds every key in memory."""
-        keys: Iterable[str]
-        if self._unsaved_entries is None:
-            keys = self._keys_under(self._buckets_by_path[_ROOT_PATH], prefix, after)
-        else:
-            keys = sorted(self._unsaved_entries)
-        for key in keys:
-            if key.startswith(prefix) and key > after:
-                node = self._get(key)
-                if node is not None:
-                    yield key, node
+        for key, _ in self._entries(prefix, after):
+            node = self._get(key)
+            if node is not None:
+                yield key, node
+
+    def unchecked_ids(self, prefix: str) -> dict[str, int]:
+        """Return the vertex id that is listed for each key with this prefix. A stale one leads to any node, or none."""
+        try:
+            return dict(self._entries(prefix, after=""))
+        except StaleIdError:
+            self._rebuild()
+            return dict(self._entries(prefix, after=""))
 
     def reset(self, entries: dict[str, int], old_buckets: Iterable[Node]) -> None:
         """Delete the old buckets, and build the index again from these keys and vertex ids."""
@@ -150,11 +152,20 @@ class KeyIndex:
         root_bucket.store("")
         self._fill(root_bucket, entries)
 
-    def _keys_under(self, bucket: _Bucket, prefix: str, after: str) -> Iterator[str]:
-        """Yield the keys under a bucket in order, skipping buckets that `prefix` or `after` rules out as a whole."""
+    def _entries(self, prefix: str, after: str) -> Iterator[tuple[str, int]]:
+        """Yield each key that starts with `prefix` and sorts after `after`, with its listed id, in order of key."""
+        entries: Iterable[tuple[str, int]]
+        if self._unsaved_entries is None:
+            entries = self._entries_under(self._buckets_by_path[_ROOT_PATH], prefix, after)
+        else:
+            entries = sorted(self._unsaved_entries.items())
+        return ((key, node_id) for key, node_id in entries if key.startswith(prefix) and key > after)
+
+    def _entries_under(self, bucket: _Bucket, prefix: str, after: str) -> Iterator[tuple[str, int]]:
+        """Yield the entries under a bucket in order, skipping buckets that `prefix` or `after` rules out as a whole."""
         if bucket.children is None:
             if prefix in bucket.entries:
-                yield from sorted(_parse_entries(bucket.entries))
+                yield from sorted(_parse_entries(bucket.entries).items())
             return
         depth = len(bucket.path)
         digits = prefix[depth] if depth < len(prefix) else _HEX_DIGITS
@@ -163,7 +174,7 @@ class KeyIndex:
                 continue
             child = self._child(bucket, digit)
             if child is not None:
-                yield from self._keys_under(child, prefix, after)
+                yield from self._entries_under(child, prefix, after)
 
     def _get(self, key: str) -> Node | None:
         """Look a key up as `get` does, but raise `StaleIdError` instead of rebuilding."""

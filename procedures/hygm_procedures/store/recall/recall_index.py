@@ -164,7 +164,17 @@ def read_blocks(memory: Memory) -> UsersBlocks:
     cache_bytes = memory.settings.recall_cache_mb * 1e6
     blocks = []
     not_stored = 0
-    for key, shelf in memory.nodes.walk(KeyKind.SHELF):
+    for key, listed_id in memory.nodes.index.unchecked_ids(KeyKind.SHELF).items():
+        # A node with the cached stamp is that shelf, unchanged, so the stamp is all that most shelves need read.
+        stamp = StoredShelf(memory.graph.node(listed_id)).stamp
+        cached = CACHE.find(key, stamp) if stamp else None
+        if cached is not None and cached.was_stored:
+            blocks.append(cached)
+            continue
+        memory.graph.check_abort()
+        shelf = memory.nodes.find(key)
+        if shelf is None:
+            continue
         stored = StoredShelf(shelf)
         blocks.append(CACHE.get(key, stored.stamp, partial(_read_block, memory, shelf), cache_bytes))
         if stored.layout != LAYOUT:
