@@ -1,5 +1,5 @@
 """Finds the passages of a user's turns that bear on a question. Nothing here touches a graph.
 
 `passages` cuts turns into pieces, `block_builder` indexes some turns as a `block`, and `index` joins a user's blocks.
-`ranking` scores them against a `question`. Start with `ranking`.
+`ranking` scores them against a `question`, and `borrowing` adds their context. Start with `ranking`.
 """
