@@ -64,6 +64,8 @@ class Hit(NamedTuple):
     has_relations: bool
     answers: str | None
     """The key of the turn just before, if somebody else asked something in it."""
+    is_lowered: bool
+    """Whether it counts for less because the assistant said it."""
 
 
 class Ranking:
@@ -84,6 +86,7 @@ class Ranking:
         self._has_a_clear_match = False
         self._by_named_speaker = np.zeros(count, np.bool_)
         self._mentions_named_speaker = np.zeros(count, np.bool_)
+        self._lowered = np.zeros(count, np.bool_)
         self._words_found = np.zeros(count, np.int64)
         self._own_scores = np.zeros(count)
         self._session_scores = np.zeros(count)
@@ -157,9 +160,9 @@ class Ranking:
     def prefer_people(self) -> None:
         """Lower the assistant's passages, unless the question names their speaker. Call `prefer_speakers` first."""
         by_assistant = (self._index.turns[:, TurnColumn.ROLE] == value_hash("assistant"))[self._index.turn_of_passage]
-        lowered = by_assistant & ~self._by_named_speaker
-        self._factors[lowered] *= ASSISTANT_FACTOR
-        self._context_shares[lowered] *= ASSISTANT_SHARE
+        self._lowered = by_assistant & ~self._by_named_speaker
+        self._factors[self._lowered] *= ASSISTANT_FACTOR
+        self._context_shares[self._lowered] *= ASSISTANT_SHARE
 
     def prefer_period(self, nearness: Floats, *, asks_only_about_it: bool) -> None:
         """Prefer the passages that are near the question's time. If it asks about nothing else, they all match."""
@@ -201,6 +204,7 @@ class Ranking:
                 score=float(scores[row]),
                 has_relations=bool(passage[PassageColumn.HAS_RELATIONS]),
                 answers=index.key_of(int(asking_turn[turn])) if asking_turn[turn] >= 0 else None,
+                is_lowered=bool(self._lowered[row]),
             )
 
     def _best_rows(self, rows: Integers, scores: Floats, count: int) -> Integers:
@@ -253,10 +257,12 @@ class Ranking:
 def reranked(hits: list[Hit], scores: list[float]) -> list[Hit]:
     """Return the hits, best first, after adding a reranker's scores to the first ones, which are those that it read."""
     lowest, spread = min(scores), max(scores) - min(scores)
-    raised = [
-        hit._replace(score=hit.score + RERANKER_BONUS * (score - lowest) / (spread or 1))
-        for hit, score in zip(hits, scores, strict=False)
-    ]
+    raised = []
+    for hit, score in zip(hits, scores, strict=False):
+        bonus = RERANKER_BONUS * (score - lowest) / (spread or 1)
+        if hit.is_lowered:
+            bonus *= ASSISTANT_FACTOR
+        raised.append(hit._replace(score=hit.score + bonus))
     return sorted(raised, key=lambda hit: -hit.score) + hits[len(raised) :]
 
 

@@ -123,6 +123,22 @@ def test_the_reranker_reorders_the_best_passages_and_its_failure_is_a_warning(ho
     assert found(host, question)[:2] == [second, first]
 
 
+@pytest.mark.parametrize(("question", "share"), [("What broke?", 0.5), ("What did you say broke?", 1)])
+def test_the_reranker_keeps_the_preference_for_people(host, embedder, monkeypatch, question, share):
+    def scores():
+        return {row["text"]: row["score"] for row in host.rows("recall", "ada", question)}
+
+    own, echo = "The toaster broke.", "Sorry that your lamp broke."
+    host.call("ingest", "ada", "s", [said(own), said(echo, role="assistant")])
+    before = scores()
+    reply = embedder.embed_queries([question]).model_copy(update={"reranker": "one"})
+    monkeypatch.setattr(Sidecar, "embed_queries", lambda *_: reply)
+    monkeypatch.setattr(Sidecar, "rerank", lambda _, query, texts: [float(text in (own, echo)) for text in texts])
+    after = scores()
+    assert after[own] > before[own]
+    assert after[echo] - before[echo] == pytest.approx(share * (after[own] - before[own]))
+
+
 def test_the_real_reranker_scores_an_answer_above_a_lookalike():
     reranker = Reranker(Settings(reranker="cross-encoder/ms-marco-MiniLM-L6-v2", device="cpu"))
     try:
