@@ -6,7 +6,7 @@ The weights were chosen on the tuning halves of benchmarks/recall.py.
 
 import numpy as np
 
-from hygm_procedures.recall.block import Floats, TurnColumn
+from hygm_procedures.recall.block import Floats, Integers, PassageColumn, TurnColumn
 from hygm_procedures.recall.index import Index
 from hygm_procedures.recall.passages import MAX_PASSAGE_LENGTH
 from hygm_procedures.recall.replies import LONGEST_BARE_REPLY
@@ -25,17 +25,19 @@ _PRIOR_PASSAGES = 2
 def from_neighbours(index: Index, scores: Floats, shares: Floats) -> Floats:
     """Return what each passage gets from the best passages of the turns before and after its own."""
     earlier, later = index.adjacent_turns
-    lent = _best_of_each_turn(index, scores * shares)
+    turns, turn_count = index.turn_of_passage, len(index.turns)
+    best = _highest_in_each(turns, scores, turn_count)
+    lent = _highest_in_each(turns, scores * shares, turn_count)
     # A long turn often closes with a polite question that the next ignores. Any other question lends in full.
-    lengths = index.turn_lengths()
+    lengths = _highest_in_each(turns, index.passages[:, PassageColumn.END].astype(np.float64), turn_count)
     is_answered = (lengths[earlier] <= MAX_PASSAGE_LENGTH) | (lengths[later] <= LONGEST_BARE_REPLY)
-    lent_by_question = np.where(is_answered, _best_of_each_turn(index, scores)[earlier], lent[earlier])
+    lent_by_question = np.where(is_answered, best[earlier], lent[earlier])
     asks = index.turns[earlier, TurnColumn.ASKS]
 
-    borrowed = np.zeros(len(index.turns))
+    borrowed = np.zeros(turn_count)
     borrowed[later] = np.where(asks, QUESTION_WEIGHT * lent_by_question, PREVIOUS_TURN_WEIGHT * lent[earlier])
     borrowed[earlier] += NEXT_TURN_WEIGHT * lent[later]
-    return borrowed[index.turn_of_passage]
+    return borrowed[turns]
 
 
 def from_session(index: Index, scores: Floats, shares: Floats) -> Floats:
@@ -43,13 +45,13 @@ def from_session(index: Index, scores: Floats, shares: Floats) -> Floats:
     sessions = index.session_of_passage
     lent = scores * shares
     mean = np.bincount(sessions, weights=lent) / (np.bincount(sessions, weights=shares) + _PRIOR_PASSAGES)
-    best = np.zeros(len(mean))
-    np.maximum.at(best, sessions, lent)
+    best = _highest_in_each(sessions, lent, len(mean))
     borrowed: Floats = SESSION_BEST_WEIGHT * best + SESSION_MEAN_WEIGHT * mean
     return borrowed[sessions]
 
 
-def _best_of_each_turn(index: Index, scores: Floats) -> Floats:
-    best = np.zeros(len(index.turns))
-    np.maximum.at(best, index.turn_of_passage, scores)
-    return best
+def _highest_in_each(groups: Integers, values: Floats, group_count: int) -> Floats:
+    """Return the highest value in each turn or session, given the one that each passage is in. An empty one has 0."""
+    highest = np.zeros(group_count)
+    np.maximum.at(highest, groups, values)
+    return highest

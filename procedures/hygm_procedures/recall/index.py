@@ -71,12 +71,6 @@ class Index:
         """For each passage, the number of its session."""
         return self.session_of_turn[self.turn_of_passage]
 
-    def turn_lengths(self) -> Integers:
-        """Return for each turn the number of characters up to the end of its last passage."""
-        lengths = np.zeros(len(self.turns), np.int64)
-        np.maximum.at(lengths, self.turn_of_passage, self.passages[:, PassageColumn.END].astype(np.int64))
-        return lengths
-
     @cached_property
     def adjacent_turns(self) -> tuple[Integers, Integers]:
         """Two parallel arrays: each turn that another follows directly in its session, and that other turn."""

@@ -90,7 +90,6 @@ class Ranking:
         self._words_found = np.zeros(count, np.int64)
         self._own_scores = np.zeros(count)
         self._session_scores = np.zeros(count)
-        self._context_shares = self._visible.astype(np.float64)
         self._factors = np.ones(count)
         self._bonuses = np.zeros(count)
 
@@ -112,8 +111,9 @@ class Ranking:
             self._has_a_clear_match = True
         self._own_scores += WORDS_WEIGHT * signals.standardised_words(scores, self._visible)
 
-        session_lengths = np.asarray(np.bincount(self._session, weights=lengths * self._context_shares), np.float64)
-        in_sessions = sum_by_session(occurrences, self._context_shares, self._session)
+        shares = self._context_shares()
+        session_lengths = np.asarray(np.bincount(self._session, weights=lengths * shares), np.float64)
+        in_sessions = sum_by_session(occurrences, shares, self._session)
         scores = bm25(in_sessions, session_lengths, session_lengths > 0, SESSION_LENGTH_PENALTY)
         self._session_scores += (
             SESSION_WORDS_WEIGHT * signals.standardised_words(scores, session_lengths > 0)[self._session]
@@ -162,7 +162,6 @@ class Ranking:
         by_assistant = (self._index.turns[:, TurnColumn.ROLE] == value_hash("assistant"))[self._index.turn_of_passage]
         self._lowered = by_assistant & ~self._by_named_speaker
         self._factors[self._lowered] *= ASSISTANT_FACTOR
-        self._context_shares[self._lowered] *= ASSISTANT_SHARE
 
     def prefer_period(self, nearness: Floats, *, asks_only_about_it: bool) -> None:
         """Prefer the passages that are near the question's time. If it asks about nothing else, they all match."""
@@ -237,11 +236,16 @@ class Ranking:
         answers: Mask = is_first & np.isin(asking_turn, matching_turns)[turn_of_passage]
         return self._matched | answers
 
+    def _context_shares(self) -> Floats:
+        """Return how much each passage counts as context for the others."""
+        return np.where(self._lowered, ASSISTANT_SHARE, 1.0) * self._visible
+
     def _scores(self) -> Floats:
         own_scores = np.where(self._visible, self._own_scores, 0)
         scores = own_scores + self._session_scores
-        scores += borrowing.from_neighbours(self._index, own_scores, self._context_shares)
-        scores += borrowing.from_session(self._index, own_scores, self._context_shares)
+        shares = self._context_shares()
+        scores += borrowing.from_neighbours(self._index, own_scores, shares)
+        scores += borrowing.from_session(self._index, own_scores, shares)
         scores /= scores[self._visible].max() or 1
         said_at = self._index.turns[self._index.turn_of_passage, TurnColumn.AT]
         first, last = said_at[self._visible].min(), said_at[self._visible].max()
