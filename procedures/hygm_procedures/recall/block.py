@@ -15,6 +15,7 @@ from hygm_procedures.recall.words import STEMMER_VERSION
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Cosines = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 LAYOUT = f"2/{STEMMER_VERSION}"

@@ -1,6 +1,7 @@
 """Scores passages, or whole sessions, by the terms that they share with a question."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hygm_procedures.recall.block import Floats, Integers, Mask
 from hygm_procedures.recall.index import Occurrences
@@ -12,7 +13,7 @@ PASSAGE_LENGTH_PENALTY = 0.3
 SESSION_LENGTH_PENALTY = 0.75
 
 
-def bm25(occurrences: Occurrences, lengths: Floats, in_scope: Mask, length_penalty: float) -> Floats:
+def bm25(occurrences: Occurrences, lengths: NDArray[np.number], in_scope: Mask, length_penalty: float) -> Floats:
     """Return each document's score. `lengths` and `in_scope` have an item for each, and only those in scope count."""
     terms, documents, counts = occurrences.where(in_scope[occurrences.documents])
     if len(terms) == 0:

@@ -4,9 +4,12 @@
 The weights were chosen on the tuning halves of benchmarks/recall.py.
 """
 
-import numpy as np
+from typing import Any
 
-from hygm_procedures.recall.block import Floats, Integers, PassageColumn, TurnColumn
+import numpy as np
+from numpy.typing import NDArray
+
+from hygm_procedures.recall.block import Floats, Integers, PassageColumn
 from hygm_procedures.recall.index import Index
 from hygm_procedures.recall.passages import MAX_PASSAGE_LENGTH
 from hygm_procedures.recall.replies import LONGEST_BARE_REPLY
@@ -25,19 +28,13 @@ _PRIOR_PASSAGES = 2
 def from_neighbours(index: Index, scores: Floats, shares: Floats) -> Floats:
     """Return what each passage gets from the best passages of the turns before and after its own."""
     earlier, later = index.adjacent_turns
-    turns, turn_count = index.turn_of_passage, len(index.turns)
-    best = _highest_in_each(turns, scores, turn_count)
-    lent = _highest_in_each(turns, scores * shares, turn_count)
-    # A long turn often closes with a polite question that the next ignores. Any other question lends in full.
-    lengths = _highest_in_each(turns, index.passages[:, PassageColumn.END].astype(np.float64), turn_count)
-    is_answered = (lengths[earlier] <= MAX_PASSAGE_LENGTH) | (lengths[later] <= LONGEST_BARE_REPLY)
-    lent_by_question = np.where(is_answered, best[earlier], lent[earlier])
-    asks = index.turns[earlier, TurnColumn.ASKS]
-
-    borrowed = np.zeros(turn_count)
-    borrowed[later] = np.where(asks, QUESTION_WEIGHT * lent_by_question, PREVIOUS_TURN_WEIGHT * lent[earlier])
+    _, replies = index.questions_and_replies
+    lent = _highest_in_each(index.turn_of_passage, scores * shares, len(index.turns))
+    borrowed = np.zeros_like(lent)
+    borrowed[later] = PREVIOUS_TURN_WEIGHT * lent[earlier]
+    borrowed[replies] = QUESTION_WEIGHT * _lent_by_questions(index, scores, lent)
     borrowed[earlier] += NEXT_TURN_WEIGHT * lent[later]
-    return borrowed[turns]
+    return borrowed[index.turn_of_passage]
 
 
 def from_session(index: Index, scores: Floats, shares: Floats) -> Floats:
@@ -50,8 +47,18 @@ def from_session(index: Index, scores: Floats, shares: Floats) -> Floats:
     return borrowed[sessions]
 
 
-def _highest_in_each(groups: Integers, values: Floats, group_count: int) -> Floats:
+def _lent_by_questions(index: Index, scores: Floats, lent: Floats) -> Floats:
+    """Return what each question lends to its reply, given what each turn lends to any other neighbour."""
+    questions, replies = index.questions_and_replies
+    lengths = _highest_in_each(index.turn_of_passage, index.passages[:, PassageColumn.END], len(index.turns))
+    # A long turn often closes with a polite question that the next ignores. Any other question lends in full.
+    is_answered = (lengths <= MAX_PASSAGE_LENGTH)[questions] | (lengths <= LONGEST_BARE_REPLY)[replies]
+    in_full = _highest_in_each(index.turn_of_passage, scores, len(index.turns))[questions]
+    return np.where(is_answered, in_full, lent[questions])
+
+
+def _highest_in_each(groups: Integers, values: NDArray[Any], group_count: int) -> NDArray[Any]:
     """Return the highest value in each turn or session, given the one that each passage is in. An empty one has 0."""
-    highest = np.zeros(group_count)
+    highest = np.zeros(group_count, values.dtype)
     np.maximum.at(highest, groups, values)
     return highest

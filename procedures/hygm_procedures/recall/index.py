@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hygm_procedures.recall.block import Block, Floats, Integers, Mask, PassageColumn, TurnColumn, run_starts
+from hygm_procedures.recall.block import Block, Cosines, Floats, Integers, Mask, PassageColumn, TurnColumn, run_starts
 
 WHOLE_PASSAGE_SHARE = 0.2
 
@@ -58,27 +58,34 @@ class Index:
         return None
 
     @cached_property
-    def session_of_turn(self) -> Integers:
-        """For each turn, a number from 0 that the turns of its session share."""
-        # A session's turns are mostly next to each other, so only the first of each run is sorted.
-        sessions = self.turns[:, TurnColumn.SESSION]
-        starts = run_starts(sessions)
-        _, numbers = np.unique(sessions[starts], return_inverse=True)
-        return np.repeat(numbers, np.diff(starts, append=len(sessions)))
-
-    @cached_property
     def session_of_passage(self) -> Integers:
         """For each passage, the number of its session."""
-        return self.session_of_turn[self.turn_of_passage]
+        return self._session_numbers()[self.turn_of_passage]
 
     @cached_property
     def adjacent_turns(self) -> tuple[Integers, Integers]:
         """Two parallel arrays: each turn that another follows directly in its session, and that other turn."""
         # A place is a session and a position in one number. Sessions are far apart, so places of two never touch.
-        places = (self.session_of_turn << 32) + self.turns[:, TurnColumn.POSITION]
+        places = (self._session_numbers() << 32) + self.turns[:, TurnColumn.POSITION]
         order = places.argsort(kind="stable")
         is_followed = np.diff(places[order]) == 1
         return order[:-1][is_followed], order[1:][is_followed]
+
+    @cached_property
+    def questions_and_replies(self) -> tuple[Integers, Integers]:
+        """The pairs of `adjacent_turns` in which the earlier turn asks something."""
+        earlier, later = self.adjacent_turns
+        pairs = np.flatnonzero(self.turns[:, TurnColumn.ASKS][earlier])
+        return earlier[pairs], later[pairs]
+
+    def _session_numbers(self) -> Integers:
+        """Return for each turn a number that the turns of its session share. Some numbers may be unused."""
+        # A session's turns are mostly next to each other, so only the first of each run is sorted.
+        sessions = self.turns[:, TurnColumn.SESSION]
+        starts = run_starts(sessions)
+        _, first_runs, session_of_run = np.unique(sessions[starts], return_index=True, return_inverse=True)
+        # Numbering a session by its first run keeps the turns nearly in order, which makes `adjacent_turns` quick.
+        return np.repeat(first_runs[session_of_run], np.diff(starts, append=len(sessions)))
 
     def occurrences(self, terms: list[int]) -> Occurrences:
         """Return where the terms occur among the passages."""
@@ -101,12 +108,12 @@ class Index:
         rows = rows_in_block + np.repeat(self._first_passages[block_numbers], run_lengths)
         return Occurrences(np.repeat(order[columns], run_lengths), rows, counts.astype(np.float64))
 
-    def cosines(self, model: str, vector: NDArray[np.float32]) -> Floats:
+    def cosines(self, model: str, vector: NDArray[np.float32]) -> Cosines:
         """Return each passage's cosine to a unit vector, or NaN if this model has not embedded it.
 
         That blends the cosine of its closest piece with that of all its pieces together.
         """
-        cosines = np.full(len(self.passages), np.nan)
+        cosines = np.full(len(self.passages), np.nan, np.float32)
         of_model, first_passages = [], []
         for block, first_passage in zip(self._blocks, self._first_passages.tolist(), strict=False):
             embeddings = block.embeddings.get(model)
@@ -116,17 +123,18 @@ class Index:
         if not of_model:
             return cosines
 
+        products = np.concatenate([embeddings.vectors.astype(np.float32) @ vector for embeddings in of_model])
         passage_of_piece = np.repeat(first_passages, [len(embeddings.passages) for embeddings in of_model])
         passage_of_piece += np.concatenate([embeddings.passages for embeddings in of_model])
+        sums = np.zeros_like(cosines)
+        np.add.at(sums, passage_of_piece, products)
         norms = np.concatenate([embeddings.norms for embeddings in of_model])
-        whole_norms = np.concatenate([embeddings.whole_norms for embeddings in of_model])
-        products = np.concatenate([embeddings.vectors.astype(np.float32) @ vector for embeddings in of_model])
+        # Unlike `maximum`, `fmax` replaces a NaN.
+        np.fmax.at(cosines, passage_of_piece, products / norms)
 
-        closest = np.full(len(cosines), -np.inf, np.float32)
-        np.maximum.at(closest, passage_of_piece, products / norms)
-        embedded = np.flatnonzero(closest > -np.inf)
-        whole = np.bincount(passage_of_piece, weights=products)[embedded] / whole_norms
-        cosines[embedded] = (1 - WHOLE_PASSAGE_SHARE) * closest[embedded] + WHOLE_PASSAGE_SHARE * whole
+        embedded = ~np.isnan(cosines)
+        whole = sums[embedded] / np.concatenate([embeddings.whole_norms for embeddings in of_model])
+        cosines[embedded] = (1 - WHOLE_PASSAGE_SHARE) * cosines[embedded] + WHOLE_PASSAGE_SHARE * whole
         return cosines
 
     def days(self) -> tuple[Integers, Integers, Integers]:

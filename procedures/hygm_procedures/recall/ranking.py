@@ -71,7 +71,8 @@ class Hit(NamedTuple):
 class Ranking:
     """The scores of one question. Call the `add_` and `prefer_` methods that apply, and then `best`.
 
-    The arrays here have an item for each passage, unless their names say otherwise.
+    The arrays here have an item for each passage, unless their names say otherwise. Most are masks, since in a
+    large memory each array of numbers takes a call measurable time just to allocate.
     """
 
     def __init__(self, index: Index, scope: Scope) -> None:
@@ -87,44 +88,45 @@ class Ranking:
         self._by_named_speaker = np.zeros(count, np.bool_)
         self._mentions_named_speaker = np.zeros(count, np.bool_)
         self._lowered = np.zeros(count, np.bool_)
-        self._words_found = np.zeros(count, np.int64)
+        self._has_several_words = np.zeros(count, np.bool_)
         self._own_scores = np.zeros(count)
-        self._session_scores = np.zeros(count)
-        self._factors = np.ones(count)
-        self._bonuses = np.zeros(count)
+        self._scores_of_sessions = np.zeros(self._session.max(initial=0) + 1)
+        self._fact_scores: Floats | None = None
+        self._nearness: Floats | None = None
+        self._asks_only_about_a_period = False
 
     def add_terms(self, word_terms: list[int], fact_terms: list[int]) -> None:
         """Add the scores for the question's words, and for its names and relations. Call `prefer_people` first."""
         # Every search visits every block, so one search serves both.
         occurrences = self._index.occurrences(word_terms + fact_terms)
         is_word = occurrences.terms < len(word_terms)
-        self._add_words(occurrences.where(is_word), len(word_terms))
+        words = occurrences.where(is_word)
+        self._add_words(words, len(word_terms))
+        self._add_session_words(words)
         self._add_facts(occurrences.where(~is_word))
 
     def _add_words(self, occurrences: Occurrences, word_count: int) -> None:
-        """Add the scores for words, both in each passage and in its whole session."""
-        lengths = np.where(self._visible, self._index.passages[:, PassageColumn.LENGTH], 0.0)
+        words_found = np.bincount(occurrences.documents, minlength=len(self._visible))
+        self._has_several_words = words_found > 1
+        if self.any_visible(words_found >= max(1, MIN_SHARE_OF_WORDS * word_count)):
+            self._has_a_clear_match = True
+        lengths = self._index.passages[:, PassageColumn.LENGTH]
         scores = bm25(occurrences, lengths, self._visible, PASSAGE_LENGTH_PENALTY)
         self._matched |= scores > 0
-        self._words_found = np.bincount(occurrences.documents, minlength=len(scores))
-        if self.any_visible(self._words_found >= max(1, MIN_SHARE_OF_WORDS * word_count)):
-            self._has_a_clear_match = True
         self._own_scores += WORDS_WEIGHT * signals.standardised_words(scores, self._visible)
 
+    def _add_session_words(self, occurrences: Occurrences) -> None:
         shares = self._context_shares()
-        session_lengths = np.asarray(np.bincount(self._session, weights=lengths * shares), np.float64)
-        in_sessions = sum_by_session(occurrences, shares, self._session)
-        scores = bm25(in_sessions, session_lengths, session_lengths > 0, SESSION_LENGTH_PENALTY)
-        self._session_scores += (
-            SESSION_WORDS_WEIGHT * signals.standardised_words(scores, session_lengths > 0)[self._session]
-        )
+        lengths = np.bincount(self._session, weights=self._index.passages[:, PassageColumn.LENGTH] * shares)
+        scores = bm25(sum_by_session(occurrences, shares, self._session), lengths, lengths > 0, SESSION_LENGTH_PENALTY)
+        self._scores_of_sessions = SESSION_WORDS_WEIGHT * signals.standardised_words(scores, lengths > 0)
 
     def _add_facts(self, occurrences: Occurrences) -> None:
         scores = bm25(occurrences, np.ones(len(self._visible)), self._visible, length_penalty=0)
         if scores.any():
             self._matched |= scores > 0
             self._has_a_clear_match = True
-            self._bonuses += FACTS_BONUS * scores / scores.max()
+            self._fact_scores = scores / scores.max()
 
     def add_meaning(self, model: str, vector: NDArray[np.float32], calibration: Calibration) -> int:
         """Add the scores for the question's embedding, and return how many passages in scope have none to compare."""
@@ -161,14 +163,12 @@ class Ranking:
         """Lower the assistant's passages, unless the question names their speaker. Call `prefer_speakers` first."""
         by_assistant = (self._index.turns[:, TurnColumn.ROLE] == value_hash("assistant"))[self._index.turn_of_passage]
         self._lowered = by_assistant & ~self._by_named_speaker
-        self._factors[self._lowered] *= ASSISTANT_FACTOR
 
     def prefer_period(self, nearness: Floats, *, asks_only_about_it: bool) -> None:
         """Prefer the passages that are near the question's time. If it asks about nothing else, they all match."""
-        self._factors *= 1 + PERIOD_GAIN * nearness
-        self._bonuses += PERIOD_BONUS * nearness
+        self._nearness = nearness
+        self._asks_only_about_a_period = asks_only_about_it
         if asks_only_about_it:
-            self._bonuses += nearness
             self._matched |= nearness >= NEAR
             self._has_a_clear_match = True
 
@@ -186,52 +186,52 @@ class Ranking:
         index = self._index
         if not self._visible.any():
             return
+        relevance = self._relevance()
         asking_turn = self._asking_turns()
         rows = np.flatnonzero(self._matching(asking_turn) & self._wanted_turns[index.turn_of_passage])
-        scores = self._scores()
         if self._has_meaning and not self._has_a_clear_match:
             count = MOST_DOUBTFUL_HITS
-        rows = self._best_rows(rows, scores, _CANDIDATES_PER_HIT * count)
-        scores[rows] *= _same_session_factors(self._session[rows])
-        for row in self._best_rows(rows, scores, count):
+        scores = self._after_preferences(rows, relevance[rows])
+        rows, scores = self._best_rows(rows, scores, _CANDIDATES_PER_HIT * count)
+        rows, scores = self._best_rows(rows, scores * _same_session_factors(self._session[rows]), count)
+        for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
             passage = index.passages[row].tolist()
             turn = int(index.turn_of_passage[row])
             yield Hit(
                 turn=index.key_of(turn),
                 start=passage[PassageColumn.START],
                 end=passage[PassageColumn.END],
-                score=float(scores[row]),
+                score=score,
                 has_relations=bool(passage[PassageColumn.HAS_RELATIONS]),
                 answers=index.key_of(int(asking_turn[turn])) if asking_turn[turn] >= 0 else None,
                 is_lowered=bool(self._lowered[row]),
             )
 
-    def _best_rows(self, rows: Integers, scores: Floats, count: int) -> Integers:
-        """Return the best `count` of these rows, in order."""
+    def _best_rows(self, rows: Integers, scores: Floats, count: int) -> tuple[Integers, Floats]:
+        """Return the best `count` of these rows in order, and their scores. `scores` has an item for each row."""
         if len(rows) > count:
             # Drop the rows that cannot be among the best, so that only a few need sorting.
-            rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
+            kept = scores >= np.partition(scores, -count)[-count]
+            rows, scores = rows[kept], scores[kept]
         turns = self._index.turns[self._index.turn_of_passage[rows]]
-        order = np.lexsort((-turns[:, TurnColumn.POSITION], -turns[:, TurnColumn.AT], -scores[rows]))
-        return rows[order[:count]]
+        best = np.lexsort((-turns[:, TurnColumn.POSITION], -turns[:, TurnColumn.AT], -scores))[:count]
+        return rows[best], scores[best]
 
     def _asking_turns(self) -> Integers:
         """Return for each turn the one just before it, if that is visible and somebody else asks in it, or else -1."""
-        turns = self._index.turns
-        earlier, later = self._index.adjacent_turns
-        asks = (self._visible_turns & (turns[:, TurnColumn.ASKS] == 1))[earlier]
-        earlier, later = earlier[asks], later[asks]
-        another_role = turns[earlier, TurnColumn.ROLE] != turns[later, TurnColumn.ROLE]
-        another_voice = another_role | (turns[earlier, TurnColumn.SPEAKER] != turns[later, TurnColumn.SPEAKER])
-        asking_turn = np.full(len(turns), -1)
-        asking_turn[later[another_voice]] = earlier[another_voice]
+        questions, replies = self._index.questions_and_replies
+        roles, speakers = self._index.turns[:, TurnColumn.ROLE], self._index.turns[:, TurnColumn.SPEAKER]
+        another_voice = (roles[questions] != roles[replies]) | (speakers[questions] != speakers[replies])
+        answered = another_voice & self._visible_turns[questions]
+        asking_turn = np.full(len(self._index.turns), -1)
+        asking_turn[replies[answered]] = questions[answered]
         return asking_turn
 
     def _matching(self, asking_turn: Integers) -> Mask:
         """Return whether each passage matches, or starts the answer to a turn whose last passage does."""
         turn_of_passage = self._index.turn_of_passage
-        is_first = np.diff(turn_of_passage, prepend=-1) != 0
-        is_last = np.diff(turn_of_passage, append=-1) != 0
+        changes_turn = turn_of_passage[1:] != turn_of_passage[:-1]
+        is_first, is_last = np.append(True, changes_turn), np.append(changes_turn, True)
         matching_turns = turn_of_passage[self._matched & is_last]
         answers: Mask = is_first & np.isin(asking_turn, matching_turns)[turn_of_passage]
         return self._matched | answers
@@ -240,22 +240,40 @@ class Ranking:
         """Return how much each passage counts as context for the others."""
         return np.where(self._lowered, ASSISTANT_SHARE, 1.0) * self._visible
 
-    def _scores(self) -> Floats:
-        own_scores = np.where(self._visible, self._own_scores, 0)
-        scores = own_scores + self._session_scores
+    def _relevance(self) -> Floats:
+        """Return each passage's own score with what it borrows, scaled so that the best visible one has 1."""
         shares = self._context_shares()
-        scores += borrowing.from_neighbours(self._index, own_scores, shares)
-        scores += borrowing.from_session(self._index, own_scores, shares)
+        scores = borrowing.from_neighbours(self._index, self._own_scores, shares)
+        scores += borrowing.from_session(self._index, self._own_scores, shares)
+        scores += self._scores_of_sessions[self._session]
+        scores += self._own_scores
         scores /= scores[self._visible].max() or 1
-        said_at = self._index.turns[self._index.turn_of_passage, TurnColumn.AT]
-        first, last = said_at[self._visible].min(), said_at[self._visible].max()
-        recency = (said_at - first) / max(last - first, 1)
+        return scores
+
+    def _after_preferences(self, rows: Integers, scores: Floats) -> Floats:
+        """Return these rows' scores after the preferences. Only the rows that match are worth that work."""
         if self._by_named_speaker.any():
             # "Dana is Priya's manager" is about Priya, but "Thanks, Priya!" has no other word of the question.
-            is_about_them = self._mentions_named_speaker & (self._words_found > 1)
+            is_about_them = self._mentions_named_speaker & self._has_several_words
             is_theirs = self._by_named_speaker | is_about_them
-            scores = np.where(is_theirs, scores + SPEAKER_BONUS, scores * OTHER_SPEAKER_FACTOR)
-        return np.asarray(scores * self._factors * (1 + RECENCY_GAIN * recency) + self._bonuses, np.float64)
+            scores = np.where(is_theirs[rows], scores + SPEAKER_BONUS, scores * OTHER_SPEAKER_FACTOR)
+        scores = np.where(self._lowered[rows], scores * ASSISTANT_FACTOR, scores)
+        scores *= 1 + RECENCY_GAIN * self._recency(rows)
+        if self._nearness is not None:
+            nearness = self._nearness[rows]
+            scores = scores * (1 + PERIOD_GAIN * nearness) + PERIOD_BONUS * nearness
+            if self._asks_only_about_a_period:
+                scores += nearness
+        if self._fact_scores is not None:
+            scores += FACTS_BONUS * self._fact_scores[rows]
+        return scores
+
+    def _recency(self, rows: Integers) -> Floats:
+        """Return how late each of these rows was said, from 0 for the first visible turn to 1 for the last."""
+        said_at = self._index.turns[:, TurnColumn.AT]
+        first, last = said_at[self._visible_turns].min(), said_at[self._visible_turns].max()
+        recency: Floats = (said_at[self._index.turn_of_passage[rows]] - first) / max(last - first, 1)
+        return recency
 
 
 def reranked(hits: list[Hit], scores: list[float]) -> list[Hit]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hygm_procedures.api.sidecar_messages import Calibration
-from hygm_procedures.recall.block import Floats, Mask
+from hygm_procedures.recall.block import Cosines, Floats, Mask
 
 HIGHEST_WORDS_SCORE = 10.0
 """Standardised, a rare word would outweigh everything else in a large memory. So the best is scaled down to this."""
@@ -23,7 +23,7 @@ def standardised_words(scores: Floats, in_scope: Mask) -> Floats:
     return np.asarray(scores / max(root_mean_square, scores.max() / HIGHEST_WORDS_SCORE), np.float64)
 
 
-def standardised_cosines(cosines: Floats, model: Calibration) -> Floats:
+def standardised_cosines(cosines: Cosines, model: Calibration) -> Floats:
     """Return how many standard deviations each cosine is above their mean, or 0 if it is below it."""
     # A blob's cosine is 0, which some models never come near.
     cosines = cosines.clip(min=model.mean - 3 * model.deviation)
@@ -38,7 +38,7 @@ def matching_cosine(model: Calibration) -> float:
     return model.mean + min(MATCHING_DEVIATIONS * model.deviation, MATCHING_SHARE * (model.related - model.mean))
 
 
-def has_a_clear_match(cosines: Floats, model: Calibration) -> bool:
+def has_a_clear_match(cosines: Cosines, model: Calibration) -> bool:
     """Tell whether the closest passage is no accident, or stands out from the rest as far as an answer would."""
     # By chance alone, the closest of n unrelated passages is about sqrt(2 ln n) deviations above their mean.
     deviations = math.sqrt(2 * math.log(len(cosines))) + 1
