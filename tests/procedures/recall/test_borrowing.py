@@ -1,25 +1,22 @@
-from datetime import UTC, datetime
-
 import numpy as np
 import pytest
 
-from hygm_procedures.api.turns import Extraction, Turn
 from hygm_procedures.recall import borrowing
-from hygm_procedures.recall.block_builder import Shelved, build_block
+from hygm_procedures.recall.block_builder import build_block
 from hygm_procedures.recall.index import Index
+from tests.support.shelved import shelved
 
-AT = datetime(2024, 1, 1, tzinfo=UTC)
 LONG_QUESTION = "A kayak needs a paddle. " * 40 + "Is there anything else?"
 LONG_REPLY = "I must now tidy the garage. " * 5
 
 
 def index_of(*sessions):
     turns = [
-        Turn(session, position, position, "user", None, text, AT, Extraction(entities=(), relations=()), 0, None)
+        shelved(session, position, text)
         for session, texts in enumerate(sessions)
         for position, text in enumerate(texts)
     ]
-    return Index([build_block(Shelved(str(number), turn, None) for number, turn in enumerate(turns))])
+    return Index([build_block(turns)])
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,12 @@
-from datetime import UTC, datetime
-
 import numpy as np
 import pytest
 
-from hygm_procedures.api.turns import Extraction, Turn
 from hygm_procedures.recall import vectors
-from hygm_procedures.recall.block_builder import Shelved, build_block
+from hygm_procedures.recall.block_builder import build_block
 from hygm_procedures.recall.index import WHOLE_PASSAGE_SHARE, Index
+from tests.support.shelved import shelved
 
-AT = datetime(2024, 1, 1, tzinfo=UTC)
 SENTENCE = "This sentence is long enough to be embedded as a piece of its own. "
-
-
-def shelved(session, position, text, piece_vectors=()):
-    turn = Turn(session, position, position, "user", None, text, AT, Extraction(entities=(), relations=()), 0, None)
-    as_bytes = [np.array(vector, "<f4").tobytes() for vector in piece_vectors]
-    return Shelved(f"{session}{position}", turn, vectors.pack(text, "model", as_bytes) if as_bytes else None)
 
 
 def keys_of(index, pairs):
