@@ -82,13 +82,13 @@ class _BlockBuilder:
 
     def block(self) -> Block:
         postings = np.array(sorted(self._postings), np.uint32).reshape(-1, 3)
-        terms, first_postings = np.unique(postings[:, 0], return_index=True)
+        first_postings = run_starts(postings[:, 0])
         return Block(
             keys=self._keys,
             outdated_turns=self._outdated_turns,
             turns=np.array(self._turns, np.int64).reshape(-1, len(TurnColumn)),
             passages=np.array(self._passages, np.int32).reshape(-1, len(PassageColumn)),
-            terms=terms,
+            terms=postings[first_postings, 0],
             term_bounds=np.append(first_postings, len(postings)).astype(np.int32),
             postings=postings[:, 1:].astype(np.int32),
             days=np.array(self._days, np.int32).reshape(-1, 3),

@@ -60,13 +60,13 @@ class Index:
     @cached_property
     def session_of_passage(self) -> Integers:
         """For each passage, the number of its session."""
-        return self._session_numbers()[self.turn_of_passage]
+        return self._session_of_turn[self.turn_of_passage]
 
     @cached_property
     def adjacent_turns(self) -> tuple[Integers, Integers]:
         """Two parallel arrays: each turn that another follows directly in its session, and that other turn."""
         # A place is a session and a position in one number. Sessions are far apart, so places of two never touch.
-        places = (self._session_numbers() << 32) + self.turns[:, TurnColumn.POSITION]
+        places = (self._session_of_turn << 32) + self.turns[:, TurnColumn.POSITION]
         order = places.argsort(kind="stable")
         is_followed = np.diff(places[order]) == 1
         return order[:-1][is_followed], order[1:][is_followed]
@@ -78,8 +78,9 @@ class Index:
         pairs = np.flatnonzero(self.turns[:, TurnColumn.ASKS][earlier])
         return earlier[pairs], later[pairs]
 
-    def _session_numbers(self) -> Integers:
-        """Return for each turn a number that the turns of its session share. Some numbers may be unused."""
+    @cached_property
+    def _session_of_turn(self) -> Integers:
+        """For each turn, a number that the turns of its session share. Some numbers may be unused."""
         # A session's turns are mostly next to each other, so only the first of each run is sorted.
         sessions = self.turns[:, TurnColumn.SESSION]
         starts = run_starts(sessions)
